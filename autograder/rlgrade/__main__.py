@@ -1,0 +1,3 @@
+from rlgrade.cli.main import main
+
+raise SystemExit(main())

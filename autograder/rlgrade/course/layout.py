@@ -1,0 +1,100 @@
+"""Where a course keeps its files."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from rlgrade.course.settings import Settings, read_settings
+from rlgrade.errors import UsageError
+
+SETTINGS_FILE = "course.toml"
+ENGINE = Path(__file__).resolve().parents[1]
+BUNDLE = "rlgrade_course"
+"""The folder beside the installed engine that holds a wheel's copy of the course."""
+
+
+@dataclass(frozen=True)
+class Assignment:
+    id: str
+    points: dict[str, float]
+    root: Path
+
+    @property
+    def folder(self) -> Path:
+        return self.root / "assignments" / self.id
+
+    @property
+    def stub(self) -> Path:
+        return self.folder / f"{self.id}.py"
+
+    @property
+    def handout(self) -> Path:
+        return self.folder / "README.md"
+
+    @property
+    def experiments(self) -> Path:
+        return self.folder / "experiments.py"
+
+    @property
+    def solution(self) -> Path:
+        return self.root / "solutions" / f"{self.id}.py"
+
+    @property
+    def hidden(self) -> Path:
+        return self.root / "autograder" / "hidden" / self.id
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    settings: Settings
+
+    @cached_property
+    def assignments(self) -> dict[str, Assignment]:
+        return {name: Assignment(name, points, self.root) for name, points in self.settings.points.items()}
+
+    def assignment(self, name: str) -> Assignment:
+        if name not in self.assignments:
+            raise UsageError(f"There is no assignment {name!r}. This course has {', '.join(self.assignments)}.")
+        return self.assignments[name]
+
+    @property
+    def secrets(self) -> list[Path]:
+        """The folders that student code must never read. A student's handout has neither."""
+        return [self.root / "solutions", self.root / "autograder" / "hidden"]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever a grade could: with the checks, solutions, settings, engine or libraries."""
+        import sys
+
+        import gymnasium
+        import hypothesis
+        import numpy
+
+        versions = (sys.version, numpy.__version__, gymnasium.__version__, hypothesis.__version__)
+        digest = hashlib.sha256(repr((versions, self.settings.points, self.settings.limits)).encode())
+        for folder in (*self.secrets, ENGINE):
+            for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.json")]):
+                digest.update(f"\0{path.relative_to(folder)}\0".encode() + path.read_bytes())
+        return digest.hexdigest()
+
+
+def load_course(root: Path | None = None, settings: Path | None = None) -> Course:
+    """The course in `root`, or the one that came with this installation.
+
+    It is never looked for in the current folder: a course is code, and a student's folder could hold one.
+    """
+    candidates = [root] if root else [ENGINE.parent / BUNDLE, ENGINE.parents[1]]
+    for folder in candidates:
+        if (folder / SETTINGS_FILE).is_file():
+            return Course(folder.resolve(), read_settings(settings or folder / SETTINGS_FILE))
+    where = f"{root} has no {SETTINGS_FILE}" if root else "This installation has no course of its own"
+    raise UsageError(f"{where}. Name the course's folder with --course.")
+
+
+def nearest_course(start: Path) -> Course:
+    """For checking one's own work: the course that `start` lies in, or else the installed one."""
+    start = start.resolve()
+    return load_course(next((folder for folder in (start, *start.parents) if (folder / SETTINGS_FILE).is_file()), None))

@@ -1,0 +1,77 @@
+"""The one result record, which every renderer reads."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, Self
+
+Status = Literal["passed", "failed", "not started"]
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    title: str
+    passed: bool
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A student's learning or regret curve `y`, and the range from `low` to `high` that correct code stays in."""
+
+    title: str
+    x_label: str
+    y_label: str
+    x: list[float]
+    y: list[float]
+    low: list[float]
+    high: list[float]
+
+
+@dataclass(frozen=True)
+class ExerciseResult:
+    name: str
+    score: float
+    max_score: float
+    status: Status
+    mistake: str | None = None
+    diagnosis: str = ""
+    """What the named mistake is, in words. `message` includes it."""
+    message: str = ""
+    """All that the student reads, as plain text. Lines indented by four spaces are code or values."""
+    checks: list[CheckResult] = field(default_factory=list)
+    curve: Curve | None = None
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        checks = [CheckResult(**check) for check in data["checks"]]
+        return cls(**{**data, "checks": checks, "curve": data["curve"] and Curve(**data["curve"])})
+
+
+@dataclass(frozen=True)
+class Result:
+    """One student's result on one assignment."""
+
+    student: str
+    assignment: str
+    exercises: list[ExerciseResult]
+    seed: int
+    file: str = ""
+    notes: list[str] = field(default_factory=list)
+    """What was skipped or assumed while loading the work."""
+    problem: str | None = None
+    """Why the work could not be graded at all. It scores 0, and the instructor should look at it."""
+
+    @property
+    def score(self) -> float:
+        return round(sum(exercise.score for exercise in self.exercises), 2)
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(exercise.max_score for exercise in self.exercises), 2)
+
+    def to_dict(self) -> dict[str, Any]:
+        totals = {"score": self.score, "max_score": self.max_score}
+        return {"student": self.student, "assignment": self.assignment, **totals, **asdict(self)}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        stored = {name: data[name] for name in cls.__dataclass_fields__}
+        return cls(**{**stored, "exercises": [ExerciseResult.from_dict(entry) for entry in data["exercises"]]})
