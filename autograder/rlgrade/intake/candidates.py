@@ -7,7 +7,8 @@ from pathlib import Path
 
 from rlgrade.course.layout import Assignment
 from rlgrade.intake.definitions import definitions, essence, outline, top_level, work_in
-from rlgrade.intake.helpers import Library, find_helpers
+from rlgrade.intake.helpers import find_helpers
+from rlgrade.intake.library import Library, is_most_of
 from rlgrade.intake.modules import Module
 from rlgrade.intake.names import Likeness, likeness
 from rlgrade.intake.parsing import decode, parse
@@ -59,10 +60,9 @@ class Candidate:
 
     @property
     def is_evident(self) -> bool:
-        """One shared function is no evidence: `rollout` is a natural helper in later assignments."""
         if self.likeness >= Likeness.SIMILAR and (self.exercises or self.module.code.problem):
             return True
-        return 2 * len(self.exercises) > len(self.assignment.points)
+        return is_most_of(self.assignment, self.exercises)
 
     def same_answer(self, other: "Candidate") -> bool:
         return self._answer == other._answer

@@ -11,7 +11,7 @@ from rlgrade.intake import limits
 from rlgrade.intake.candidates import Candidate
 from rlgrade.intake.choosing import choose, listed, shown
 from rlgrade.intake.files import File, files_at
-from rlgrade.intake.helpers import Library, import_path
+from rlgrade.intake.library import Library, make_library
 from rlgrade.intake.limits import Allowance, TooMuch
 from rlgrade.intake.modules import Module
 from rlgrade.intake.names import SUFFIX, Likeness, kind_of, likeness
@@ -51,7 +51,7 @@ def submissions_in(
         parsing = Allowance(limits.TOTAL_SOURCE_BYTES, f"{limits.TOTAL_SOURCE_BYTES // limits.MB} MB of code")
         modules = [Module(file, parsing) for file in files if kind_of(file.name) in ("python", "notebook")]
         modules += [written for module in modules for written in module.written_modules()]
-        candidates = _candidates(modules, assignments, _library(modules, beside, assignments, parsing))
+        candidates = _candidates(modules, assignments, make_library(modules, beside, assignments, parsing))
         return [
             choose(student, candidates[assignment.id])
             if candidates[assignment.id]
@@ -82,34 +82,6 @@ def _candidates(
         most = max((len(candidate.own) for candidate in partial), default=0)
         evident.update(candidate for candidate in partial if len(candidate.own) == most)
     return {name: [each for each in candidates if each in evident] for name, candidates in possible.items()}
-
-
-def _library(
-    modules: list[Module], beside: Path | None, assignments: Sequence[Assignment], parsing: Allowance
-) -> Library | None:
-    if len(modules) < 2 and not beside:
-        return None
-    handed_in: dict[str, list[Module]] = {}
-    for module in modules:
-        for name in set() if module.is_notebook else set(import_path(module)):
-            handed_in.setdefault(name, []).append(module)
-
-    def library(name: str) -> list[Module]:
-        if name not in handed_in:
-            handed_in[name] = _neighbours(beside, name, assignments, parsing) if beside else []
-        return handed_in[name]
-
-    return library
-
-
-def _neighbours(folder: Path, name: str, assignments: Sequence[Assignment], parsing: Allowance) -> list[Module]:
-    """The module or package `name` in `folder`, unless it is one of the course's secrets."""
-    secrets = {secret for each in assignments for secret in (each.solution.parent, each.hidden.parent)}
-    files = (file for entry in (f"{name}.py", name) for file in files_at(folder / entry, (entry,)))
-    python = (file for file in files if kind_of(file.name) == "python" and not file.refusal)
-    return [
-        Module(file, parsing) for file in unpacked(python) if secrets.isdisjoint(folder.joinpath(*file.parts).parents)
-    ]
 
 
 def _why_nothing(assignment: Assignment, files: list[File], modules: list[Module]) -> str:

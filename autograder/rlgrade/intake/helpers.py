@@ -2,16 +2,13 @@
 
 import ast
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from rlgrade.intake.files import Parts
+from rlgrade.intake.library import Library, import_path
 from rlgrade.intake.modules import Module
-from rlgrade.intake.names import plain_stem
 
-Library = Callable[[str], list[Module]]
-"""The .py files that could belong to the top-level module or package of a given name."""
-
-PROVIDED = {"numpy", "gymnasium", "rlgrade"}
+PROVIDED = {"numpy", "gymnasium", "rlgrade", *sys.stdlib_module_names}
 
 
 def find_helpers(main: Module, library: Library) -> dict[str, Module | None]:
@@ -34,10 +31,6 @@ def find_helpers(main: Module, library: Library) -> dict[str, Module | None]:
     return dict(sorted(helpers.items()))
 
 
-def import_path(module: Module) -> Parts:
-    return (*module.file.parts[:-1], plain_stem(module.file.name))
-
-
 def _nearest_package(top: str, main: Module, modules: list[Module]) -> dict[str, Module | None]:
     """The module or package `top` beside `main`. Failing that the nearest, as students extend sys.path."""
     home = main.file.parts[:-1]
@@ -50,8 +43,6 @@ def _nearest_package(top: str, main: Module, modules: list[Module]) -> dict[str,
             for end in range(start + 1, len(path)):
                 package.setdefault(".".join(path[start:end]), None)
             package[".".join(path[start:]).removesuffix(".__init__")] = module
-    if top in sys.stdlib_module_names:  # only a file right beside the script hides the standard library
-        return by_root[home] if by_root.get(home, {}).get(top) else {}
 
     def closeness(root: Parts) -> tuple[bool, bool, int, int]:
         shared = sum(root[:end] == home[:end] for end in range(1, len(root) + 1))
