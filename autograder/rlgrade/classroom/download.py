@@ -1,0 +1,78 @@
+"""A class's folder or zip, seen as a list of entries."""
+
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from rlgrade.errors import UsageError
+from rlgrade.intake.archives import DAMAGE, entry_parts, is_folder, member_files
+from rlgrade.intake.files import File, Parts, files_at
+from rlgrade.intake.names import is_clutter
+
+
+class FolderDownload:
+    def __init__(self, path: Path, root: Parts) -> None:
+        self.path, self.root = path, root
+        self._folder = path.joinpath(*root)
+
+    @cached_property
+    def entries(self) -> dict[str, bool]:
+        """Each entry's name, and whether it is a folder. A link is none."""
+        try:
+            paths = sorted(path for path in self._folder.iterdir() if not is_clutter(path.name))
+            return {path.name: not path.is_symlink() and path.is_dir() for path in paths}
+        except OSError as error:
+            raise UsageError(f"{self._folder} cannot be read: {error.strerror}.") from None
+
+    def files(self, entry: str, parts: Parts) -> Iterable[File]:
+        return files_at(self._folder / entry, parts)
+
+    def inside(self, entry: str) -> "Download":
+        return FolderDownload(self.path, (*self.root, entry))
+
+
+class ZipDownload:
+    def __init__(self, path: Path, root: Parts, archive: zipfile.ZipFile) -> None:
+        self.path, self.root, self._archive = path, root, archive
+        self._members: dict[str, list[tuple[Parts, zipfile.ZipInfo]]] = defaultdict(list)
+        for member in archive.infolist():
+            parts, depth = entry_parts(member), len(root)
+            if len(parts) > depth and parts[:depth] == root and not is_clutter(parts[depth]):
+                self._members[parts[depth]].append((parts[depth + 1 :], member))
+
+    @cached_property
+    def entries(self) -> dict[str, bool]:
+        return {
+            name: any(below or is_folder(member) for below, member in self._members[name])
+            for name in sorted(self._members)
+        }
+
+    def files(self, entry: str, parts: Parts) -> Iterable[File]:
+        return member_files(self._archive, (((*parts, *below), member) for below, member in self._members[entry]))
+
+    def inside(self, entry: str) -> "Download":
+        return ZipDownload(self.path, (*self.root, entry), self._archive)
+
+
+Download = FolderDownload | ZipDownload
+
+
+def open_download(path: Path, root: Parts = ()) -> Download:
+    """`root` is the folder inside `path` that holds the students' entries."""
+    try:
+        if path.is_dir():
+            return FolderDownload(path, root)
+        # macOS and some learning platforms write UTF-8 names without marking them so.
+        return ZipDownload(path, root, zipfile.ZipFile(path, metadata_encoding="utf-8"))
+    except FileNotFoundError:
+        raise UsageError(f"{path} does not exist.") from None
+    except PermissionError:
+        raise UsageError(f"{path} cannot be read: permission denied.") from None
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} has file names that are not UTF-8. Unzip it and name the folder instead.") from None
+    except DAMAGE:
+        raise UsageError(
+            f"{path} is neither a folder nor a whole zip. Download it again or, for one student, use `rlgrade grade`."
+        ) from None

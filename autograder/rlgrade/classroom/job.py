@@ -1,0 +1,112 @@
+"""What one job process does: reads a hand-in, and grades the parts that have no stored result."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from rlgrade.classroom.download import Download, open_download
+from rlgrade.classroom.records import HandIn
+from rlgrade.classroom.store import Store, result_key
+from rlgrade.course.layout import Course
+from rlgrade.errors import GraderFault, UsageError
+from rlgrade.intake.files import Parts
+from rlgrade.intake.finding import submissions_in
+from rlgrade.results import Result
+from rlgrade.submission import Submission
+
+if TYPE_CHECKING:
+    from rlgrade.grading.grader import Grader
+
+
+@dataclass(frozen=True)
+class Plan:
+    course: Course
+    assignments: tuple[str, ...]
+    """Those to look for."""
+    seed: int
+    confinement: Literal["full", "if-possible"]
+    store: Store
+
+
+@dataclass(frozen=True)
+class Task:
+    number: int
+    hand_in: HandIn
+    required: tuple[str, ...]
+    """The assignments that get a result even if they are not found."""
+
+
+@dataclass(frozen=True)
+class Graded:
+    key: str
+    result: Result
+    is_new: bool
+
+
+@dataclass(frozen=True)
+class Fault:
+    assignment: str | None
+    """None if the hand-in could not even be read."""
+    reason: str
+
+
+Report = Graded | Fault | UsageError | GraderFault
+"""An error as a report means that nobody can be graded, and stops the run."""
+
+
+@contextmanager
+def job(plan: Plan, path: Path, root: Parts) -> Iterator[Callable[[Task], Iterator[Report]]]:
+    with ExitStack() as cleanup:
+        yield _Job(plan, path, root, cleanup).reports
+
+
+class _Job:
+    def __init__(self, plan: Plan, path: Path, root: Parts, cleanup: ExitStack) -> None:
+        self._plan, self._path, self._root, self._cleanup = plan, path, root, cleanup
+        self._grader: Grader | None = None
+
+    def reports(self, task: Task) -> Iterator[Report]:
+        try:
+            for submission in self._read(task):
+                yield self._grade(submission)
+        except (UsageError, GraderFault) as error:
+            yield error
+        except Exception as error:
+            yield Fault(None, repr(error))
+
+    @cached_property
+    def _download(self) -> Download:
+        return open_download(self._path, self._root)
+
+    def _read(self, task: Task) -> list[Submission]:
+        entries = task.hand_in.entries.items()
+        files = (file for entry, parts in entries for file in self._download.files(entry, parts))
+        sought, required = (
+            [self._plan.course.assignment(name) for name in names] for names in (self._plan.assignments, task.required)
+        )
+        return submissions_in(files, sought, task.hand_in.students[0].label, required)
+
+    def _grade(self, submission: Submission) -> Graded | Fault:
+        plan = self._plan
+        key = result_key(submission, (plan.course.fingerprint, plan.seed, plan.confinement))
+        if stored := plan.store.load(key):
+            return Graded(key, stored, is_new=False)
+        grader = self._grader or self._start_grader()
+        try:
+            return Graded(key, grader.grade(submission), is_new=True)
+        except UsageError:
+            raise
+        except Exception as error:
+            self._grader = None  # its state is unknown, so the next student gets a new one
+            self._cleanup.close()
+            return Fault(submission.assignment, str(error) if isinstance(error, GraderFault) else repr(error))
+
+    def _start_grader(self) -> "Grader":
+        from rlgrade.grading.grader import Grader  # a rerun with nothing new to grade never pays for this
+
+        plan = self._plan
+        self._grader = self._cleanup.enter_context(Grader(plan.course, seed=plan.seed, confinement=plan.confinement))
+        return self._grader

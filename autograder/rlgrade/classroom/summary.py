@@ -1,0 +1,90 @@
+"""What a class's grades on one assignment add up to."""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rlgrade.classroom.records import Grade
+from rlgrade.course.layout import Assignment
+from rlgrade.results import ExerciseResult
+
+BINS = 10
+
+
+@dataclass(frozen=True)
+class PassRate:
+    exercise: str
+    passed: int
+    failed: int
+    not_started: int
+
+
+@dataclass(frozen=True)
+class CommonMistake:
+    exercise: str
+    diagnosis: str
+    students: list[str]
+
+
+@dataclass(frozen=True)
+class Summary:
+    assignment: Assignment
+    grades: list[Grade]
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(self.assignment.points.values()), 2)
+
+    @property
+    def scores(self) -> list[float]:
+        """Work that could not be graded is left out, so that it does not pass for a class that failed."""
+        return [grade.score for grade in self.grades if grade.is_settled and grade.score is not None]
+
+    @property
+    def mean(self) -> float:
+        return statistics.fmean(self.scores or [0])
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.scores or [0])
+
+    @property
+    def histogram(self) -> list[int]:
+        """The counts in ten equal ranges below full marks, then the count at full marks."""
+        counts, most = [0] * (BINS + 1), self.max_score
+        for score in self.scores:
+            counts[min(int(BINS * score / most), BINS)] += 1
+        return counts
+
+    @property
+    def pass_rates(self) -> list[PassRate]:
+        statuses: dict[str, list[str]] = defaultdict(list)
+        for _, exercise in self._exercises():
+            statuses[exercise.name].append(exercise.status)
+        return [
+            PassRate(name, *map(seen.count, ("passed", "failed", "not started"))) for name, seen in statuses.items()
+        ]
+
+    @property
+    def mistakes(self) -> list[CommonMistake]:
+        """The commonest first."""
+        found: dict[tuple[str, str], CommonMistake] = {}
+        for student, exercise in self._exercises():
+            if exercise.mistake:
+                first = CommonMistake(exercise.name, exercise.diagnosis or exercise.mistake, [])
+                found.setdefault((exercise.name, exercise.mistake), first).students.append(student)
+        return sorted(found.values(), key=lambda mistake: -len(mistake.students))
+
+    @property
+    def unnamed_failures(self) -> int:
+        return sum(exercise.status == "failed" and not exercise.mistake for _, exercise in self._exercises())
+
+    def _exercises(self) -> list[tuple[str, ExerciseResult]]:
+        results = [grade.result for grade in self.grades if grade.result and not grade.result.problem]
+        return [(result.student, exercise) for result in results for exercise in result.exercises]
+
+
+def summarise(grades: Sequence[Grade], assignments: dict[str, Assignment]) -> list[Summary]:
+    names = dict.fromkeys(grade.assignment for grade in grades)
+    return [Summary(assignments[name], [grade for grade in grades if grade.assignment == name]) for name in names]
