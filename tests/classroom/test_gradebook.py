@@ -107,6 +107,12 @@ def test_two_hand_ins_with_one_id_fill_nothing(filled):
     assert column(result)[3] == "" and "several hand-ins" in result.notices[1]
 
 
+def test_the_maximum_is_found_in_any_language_and_its_absence_is_said(filled):
+    assert column(filled(CANVAS.replace("Points Possible", "Puntos posibles"), CANVAS_GRADES, "Canvas"))[3] == "9.25"
+    result = filled(CANVAS.replace("10.00", ""), CANVAS_GRADES, "Canvas")
+    assert column(result)[3] == "92.5" and "states no maximum" in result.notices[0]
+
+
 def test_the_instructor_may_name_the_column(filled):
     assert column(filled(CANVAS, CANVAS_GRADES, "Canvas", "homework 10"), 6)[3] == "46.25"
 

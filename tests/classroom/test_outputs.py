@@ -63,6 +63,13 @@ def test_every_student_has_a_page_of_their_own_inside_the_folder():
     assert not [name for name in names if "/" in name or name.startswith((".", "con.")) or len(name.encode()) > 255]
 
 
+def test_a_name_that_is_not_valid_text_is_written_out_with_escapes(tmp_path):
+    write_class_files(tmp_path, "\udce9", summaries(grade(Student("\udce9")), grade(Student("\u202e"))), [], None)
+    for name in ("grades.csv", "index.html"):
+        text = (tmp_path / name).read_text(encoding="utf-8")
+        assert "\\udce9" in text and "\\u202e" in text
+
+
 def test_an_earlier_runs_files_are_removed_and_the_users_own_are_not(tmp_path):
     write_class_files(tmp_path, "class", summaries(grade(Student("s01")), grade(Student("s02"))), [], b"scores")
     (tmp_path / "students/mine.html").touch()

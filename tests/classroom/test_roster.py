@@ -127,9 +127,10 @@ def test_the_instructors_own_folder_is_no_student(tmp_path):
     assert list(files_by_student(roster)) == ["s01"]
 
 
-def test_names_that_look_the_same_stay_apart(tmp_path):
-    roster = read(tmp_path, {"e\u0301/a.py": "", "é/b.py": ""}, as_zip=True)
-    assert files_by_student(roster) == {"é": ["a.py"], "é #2": ["b.py"]}
+def test_two_hand_ins_under_one_name_stay_apart(tmp_path):
+    metadata = "".join(f"submission_{n}:\n  :submitters:\n  - :name: Twin\n" for n in (1, 2))
+    roster = read(tmp_path, {"submission_metadata.yml": metadata, "submission_1/a.py": "", "submission_2/b.py": ""})
+    assert files_by_student(roster) == {"Twin": ["a.py"], "Twin #2": ["b.py"]}
 
 
 @pytest.mark.parametrize(

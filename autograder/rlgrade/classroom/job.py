@@ -1,5 +1,6 @@
 """What one job process does: reads a hand-in, and grades the parts that have no stored result."""
 
+import faulthandler
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ from rlgrade.submission import Submission
 
 if TYPE_CHECKING:
     from rlgrade.grading.grader import Grader
+
+READING_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,12 @@ class _Job:
         sought, required = (
             [self._plan.course.assignment(name) for name in names] for names in (self._plan.assignments, task.required)
         )
-        return submissions_in(files, sought, task.hand_in.students[0].label, required)
+        # Python's parser cannot be interrupted, so a file that stalled it would otherwise hold up the class for ever.
+        faulthandler.dump_traceback_later(READING_SECONDS, exit=True)
+        try:
+            return submissions_in(files, sought, task.hand_in.students[0].label, required)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
 
     def _grade(self, submission: Submission) -> Graded | Fault:
         plan = self._plan

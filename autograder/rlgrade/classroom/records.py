@@ -1,13 +1,11 @@
 """Who handed in what, and the grade that each gets."""
 
-import unicodedata
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
 from rlgrade.intake.files import Parts
 from rlgrade.results import Result
-from rlgrade.text import printable
 
 Layout = Literal["plain", "Canvas", "Moodle", "Blackboard", "Gradescope"]
 
@@ -24,8 +22,7 @@ class Student:
     @property
     def label(self) -> str:
         """Tells this student from all the others. In a plain class it is the folder's name."""
-        label = f"{self.name} ({self.id})" if self.id and self.id != self.name else self.name
-        return printable(unicodedata.normalize("NFC", label)).replace("\n", "\\n")
+        return f"{self.name} ({self.id})" if self.id and self.id != self.name else self.name
 
 
 @dataclass

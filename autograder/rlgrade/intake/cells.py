@@ -21,6 +21,8 @@ NOT_PYTHON = re.compile(
     re.VERBOSE,
 )
 MOST_MAGICS = 100
+REPARSED_LINES = 100_000
+"""Each magic costs one more parse of its cell, so a huge cell may have fewer."""
 
 
 @dataclass
@@ -60,7 +62,7 @@ def convert(text: str) -> Cell:
 
 def _parse_without_magics(cell: Cell) -> ast.Module:
     # Only lines that Python rejects are touched, so a % or ! inside a string or a formula is safe.
-    for _ in range(MOST_MAGICS):
+    for _ in range(min(MOST_MAGICS, REPARSED_LINES // len(cell.lines))):
         try:
             return parse("\n".join(cell.lines), must_compile=False)
         except SyntaxError as error:

@@ -35,7 +35,7 @@ def page_paths(labels: Iterable[str]) -> dict[str, str]:
     uses = Counter(slugs.values())
     for label, slug in slugs.items():
         if uses[slug] > 1 or re.fullmatch(r"|con|prn|aux|nul|com\d|lpt\d", slug):  # Windows reserves these
-            slugs[label] = f"{slug or 'student'}--{hashlib.sha256(label.encode()).hexdigest()[:10]}"
+            slugs[label] = f"{slug or 'student'}--{hashlib.sha256(ascii(label).encode()).hexdigest()[:10]}"
     return {label: f"{STUDENTS_FOLDER}/{slug}.html" for label, slug in slugs.items()}
 
 

@@ -62,7 +62,8 @@ class CanvasBook(Book):
         return chosen
 
     def maximum(self, row: Row, column: int) -> float | None:
-        return self.sheet.maximum(self._points_row, column) if self._points_row else None
+        rows = [row for row in self._points_rows if re.search(r"\d", row.cells[column])]
+        return self.sheet.maximum(rows[0], column) if rows else None
 
     def lock(self, row: Row, column: int) -> str:
         return "is excused" if row.cells[column].strip().casefold() in ("ex", "excused") else ""
@@ -71,8 +72,10 @@ class CanvasBook(Book):
         return self.sheet.to_bytes(";" if self.sheet.delimiter == ";" else ",")  # the two that Canvas reads
 
     @cached_property
-    def _points_row(self) -> Row | None:
-        return next((row for row in self.sheet.rows if "pointspossible" in map(plain_title, row.cells)), None)
+    def _points_rows(self) -> list[Row]:
+        """The row "Points Possible" or, as that label may be translated, the rows above the first student."""
+        labelled = [row for row in self.sheet.rows if "pointspossible" in map(plain_title, row.cells)]
+        return labelled or self.sheet.rows[: self.sheet.rows.index(self.student_rows[0])]
 
     def _likely_columns(self, assignment: str, columns: list[int]) -> list[int]:
         titles = {column: bare(self.sheet.header[column]) for column in columns}

@@ -60,23 +60,24 @@ def _fill_column(book: Book, summary: Summary, column: int) -> list[str]:
             claims[row.line].append(grade)
         if not rows:
             lists["Unmatched: handed in, but no one row of the gradebook has their id"].append(grade.student.label)
-    filled, scales = 0, set()
+    filled, remark = 0, ""
     for row in book.student_rows:
         grades, name, before = claims[row.line], book.name(row), row.cells[column].strip()
         if reason := _reason_to_leave(book, row, column, grades):
             lists[reason].append(name)
             continue
-        maximum = book.maximum(row, column) or summary.max_score
+        if not (maximum := book.maximum(row, column)):
+            maximum, remark = summary.max_score, f", out of {number(summary.max_score)} as it states no maximum"
+        elif maximum != summary.max_score:
+            remark = f", scaled to {number(maximum)} points"
         score = number((grades[0].score or 0) * maximum / summary.max_score)
         row.cells[column] = score.replace(".", book.sheet.decimal_mark)
         filled += 1
-        scales.add(maximum)
         if before.strip("-") and not _same_number(before, score):
             lists["An earlier score was replaced"].append(f"{name} ({before} to {row.cells[column]})")
-    scaled = f", scaled to {' or '.join(map(number, sorted(scales)))} points" if scales - {summary.max_score} else ""
     title = book.sheet.header[column].strip()
     opening = (
-        f"{summary.assignment.id}: {filled} of {len(book.student_rows)} rows filled in the column {title!r}{scaled}."
+        f"{summary.assignment.id}: {filled} of {len(book.student_rows)} rows filled in the column {title!r}{remark}."
     )
     return [opening, *(f"{what}: {'; '.join(names)}." for what, names in lists.items())]
 

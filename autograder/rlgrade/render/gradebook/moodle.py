@@ -49,7 +49,8 @@ class MoodleBook(Book):
         return self.sheet.cell(row, "Full name") or self.sheet.cell(row, "Identifier")
 
     def rows_of(self, student: Student) -> list[Row]:
-        if self.layout != "Moodle":
+        may_have_teams = self.sheet.column("Group") is not None or self.sheet.column("Identifier") is None
+        if self.layout != "Moodle" or not may_have_teams:
             return super().rows_of(student)
         # A team's download has the team's name and number, and that number may be some participant's too.
         if self.sheet.column("Group") is not None:

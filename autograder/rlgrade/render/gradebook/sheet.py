@@ -43,12 +43,9 @@ class Sheet:
         column = self.column(*titles)
         return "" if column is None else row.cells[column].strip()
 
-    def maximum(self, row: Row, column: int) -> float | None:
-        """The most points that the column takes, if the cell says."""
+    def maximum(self, row: Row, column: int) -> float:
         text = row.cells[column].strip().lstrip("'")
-        if not text:
-            return None
-        if not re.fullmatch(r"\d+(?:[.,](?:\d\d?|\d{4,}))?", text):  # 1.000 could be one or a thousand
+        if not re.fullmatch(r"\d+(?:[.,](?:\d\d?|\d{4,}|\d+E\+\d\d))?", text):  # 1.000 could be one or a thousand
             raise UsageError(f"{self.path}, line {row.line}: the maximum {text!r} is unclear. Write it as 100 or 12.5.")
         return float(text.replace(",", "."))
 

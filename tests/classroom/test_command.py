@@ -1,0 +1,112 @@
+"""`rlgrade class` with the real grader."""
+
+import csv
+import os
+import signal
+
+import pytest
+
+from rlgrade.cli.main import main
+
+from ..intake.forms import FORMS, write, zipped
+from .running import run_class, saved, stop_part_way, with_body
+from .samples import COURSE, HW1, SOLUTION
+
+WRONG = with_body("trajectory_probability", "return None")
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def scores(submissions):
+    return {each["student"]: each["score"] for each in submissions}
+
+
+def test_correct_work_gets_full_marks_in_every_form(tmp_path):
+    for name, form in FORMS.items():
+        write(tmp_path / "class" / name, form(HW1, SOLUTION))
+    submissions, _ = run_class(tmp_path / "class", tmp_path / "out")
+    assert scores(submissions) == dict.fromkeys(FORMS, 100)
+
+
+def test_a_canvas_download_becomes_a_filled_gradebook(tmp_path):
+    download = {
+        "one_101_1_hw1_returns.py": SOLUTION,
+        "two_LATE_102_2_hw1_returns-1.py": WRONG,
+        "three_103_3_essay.pdf": "%PDF",
+        "four_104_4_hw1_returns.py": "def (",
+    }
+    gradebook = "Student,ID,Section,HW 1 (9)\nPoints Possible,,,50\n" + "".join(f"s,{n},A,\n" for n in range(101, 106))
+    adjustments = "late.percent = 10\nstudents.104.score = 20"
+    write(tmp_path, {"class.zip": zipped(download), "book.csv": gradebook, "adjust.toml": adjustments})
+    options = ["--gradebook", tmp_path / "book.csv", "--adjustments", tmp_path / "adjust.toml"]
+    submissions, _ = run_class(tmp_path / "class.zip", tmp_path / "out", *options)
+    assert scores(submissions) == {"one (101)": 100, "two (102)": 90, "three (103)": 0, "four (104)": 0}
+    assert [row["HW 1 (9)"] for row in table(tmp_path / "out/gradebook-filled.csv")] == [
+        "50",
+        "50",
+        "40.5",
+        "",
+        "10",
+        "",
+    ]
+    flags = {row["id"]: row["needs_a_look"] for row in table(tmp_path / "out/grades.csv") if row["needs_a_look"]}
+    assert list(flags) == ["103"] and "essay.pdf" in flags["103"]
+    assert len(list((tmp_path / "out/students").iterdir())) == 4
+
+
+def test_only_what_changed_is_graded_again(tmp_path):
+    folder, out = write(tmp_path / "class", {"s01/a.py": SOLUTION, "s02/a.py": "from b import *"}), tmp_path / "out"
+    write(folder, {"s02/b.py": SOLUTION, "s02/hw1_returns.py": "from b import *"})
+    first, _ = run_class(folder, out, "--jobs", 1)
+    again, said = run_class(folder, out)
+    assert again == first and "Newly graded: 0." in said
+    write(folder, {"s02/b.py": WRONG})
+    changed, said = run_class(folder, out)
+    assert scores(changed) == {"s01": 100, "s02": 90} and "Newly graded: 1." in said
+    assert "Newly graded: 2." in run_class(folder, out, "--seed", 1, "--jobs", 1)[1]
+    settings = (
+        (COURSE.root / "course.toml").read_text().replace("trajectory_probability = 10", "trajectory_probability = 5")
+    )
+    write(tmp_path, {"settings.toml": settings})
+    assert scores(run_class(folder, out, "--settings", tmp_path / "settings.toml", "--jobs", 1)[0]) == {
+        "s01": 95,
+        "s02": 90,
+    }
+
+
+@pytest.mark.parametrize(
+    ("stop", "status"),
+    [(lambda pid: os.kill(pid, signal.SIGKILL), -signal.SIGKILL), (lambda pid: os.killpg(pid, signal.SIGINT), 130)],
+    ids=["kill", "Ctrl-C"],
+)
+def test_a_stopped_run_leaves_no_process_and_carries_on(tmp_path, stop, status):
+    folder, out = write(tmp_path / "class", {f"s{n}.py": f"{SOLUTION}# {n}" for n in range(6)}), tmp_path / "out"
+    ended, said = stop_part_way(folder, out, 1, stop, "--jobs", 1)
+    assert ended == status and "Traceback" not in said
+    left = 6 - saved(out)
+    submissions, said = run_class(folder, out, "--jobs", 1)
+    assert [each["score"] for each in submissions] == [100] * 6
+    assert 0 < left < 6 and f"Newly graded: {left}." in said
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("missing --out out", "does not exist"),
+        ("class --out class", "among the students' work"),
+        ("class --out class/s01.py", "names a file"),
+        ("class --out out --jobs 0", "1 or more"),
+        ("class --out out --assignment hw9", "no assignment 'hw9'"),
+        ("class --out out --gradebook out/grades.csv", "would be overwritten"),
+        ("class --out out --gradebook missing.csv", "cannot be read"),
+        ("class --out out", "holds no work"),
+    ],
+)
+def test_a_wrong_call_is_status_2(tmp_path, monkeypatch, capsys, arguments, cause):
+    write(tmp_path, {"class/s01.py": "print('hello')"})
+    monkeypatch.chdir(tmp_path)
+    assert main(["class", *arguments.split()]) == 2
+    assert cause in capsys.readouterr().err
