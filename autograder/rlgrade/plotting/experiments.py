@@ -1,0 +1,38 @@
+"""Declares experiments, and finds those of an assignment."""
+
+import runpy
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from matplotlib.figure import Figure
+
+from rlgrade.course.layout import Assignment
+from rlgrade.errors import UsageError
+from rlgrade.plotting.lab import Lab
+
+Drawer = Callable[[Lab], Figure]
+
+
+@dataclass(frozen=True)
+class Experiment:
+    run: Drawer
+    needs: tuple[str, ...]
+    simulators: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return self.run.__name__
+
+
+def experiment(*needs: str, simulators: Sequence[str] = ()) -> Callable[[Drawer], Experiment]:
+    """Marks a function of an experiments.py as one figure, which is named after it.
+
+    `needs` are the exercises that it calls, and `simulators` the modules that it needs from the envs extra.
+    """
+    return lambda run: Experiment(run, needs, tuple(simulators))
+
+
+def experiments_of(assignment: Assignment) -> list[Experiment]:
+    if not assignment.experiments.is_file():
+        raise UsageError(f"{assignment.id} has no experiments: {assignment.experiments} does not exist.")
+    return [value for value in runpy.run_path(str(assignment.experiments)).values() if isinstance(value, Experiment)]

@@ -1,0 +1,98 @@
+"""The course's own experiments and handouts agree, and the references' figures show what the handouts say."""
+
+import re
+
+import numpy as np
+import pytest
+
+from rlgrade.course.layout import load_course
+from rlgrade.course.solution import Solution
+from rlgrade.plotting import Lab
+from rlgrade.plotting.experiments import experiments_of
+
+ASSIGNMENTS = load_course().assignments
+each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS.values(), ids=list(ASSIGNMENTS))
+
+
+def reference_figure(assignment_id, name):
+    assignment = ASSIGNMENTS[assignment_id]
+    (experiment,) = [each for each in experiments_of(assignment) if each.name == name]
+    solution = Solution.load(assignment.solution)
+    return experiment.run(Lab({need: solution[need] for need in experiment.needs}, lambda done, total: None))
+
+
+def curves(axes):
+    return {line.get_label().split(":")[0]: np.asarray(line.get_ydata()) for line in axes.lines}
+
+
+@each_assignment
+def test_the_handout_shows_every_figure(assignment):
+    names = [each.name for each in experiments_of(assignment)]
+    assert re.findall(r"\]\(figures/(\w+)\.png\)", assignment.handout.read_text(encoding="utf-8")) == names
+    assert {file.stem for file in (assignment.folder / "figures").iterdir()} == set(names)
+
+
+@each_assignment
+def test_experiments_declare_the_exercises_that_they_call(assignment):
+    declared = {need for each in experiments_of(assignment) for need in each.needs}
+    called = set(re.findall(r"\blab\.(\w+)", assignment.experiments.read_text(encoding="utf-8"))) - set(dir(Lab))
+    assert called == declared <= set(assignment.points)
+
+
+@each_assignment
+def test_stubs_skip_every_figure(assignment, plot):
+    status, output, figures = plot(assignment.id)
+    assert (status, figures) == (0, set())
+    assert output.count("Skipped") == len(experiments_of(assignment))
+
+
+@pytest.mark.long
+@each_assignment
+def test_references_draw_every_figure(assignment, plot):
+    status, output, figures = plot(assignment.id, assignment.solution)
+    assert status == 0, output
+    assert figures >= {each.name for each in experiments_of(assignment) if not each.simulators}
+
+
+@pytest.mark.envs
+def test_the_random_agent_plays_the_simulators_of_the_envs_extra(plot):
+    status, output, figures = plot("hw1_returns", ASSIGNMENTS["hw1_returns"].solution)
+    assert status == 0, output
+    assert "larger_worlds" in figures, output
+
+
+@pytest.mark.long
+def test_monte_carlo_leads_early_and_td_settles_lower():
+    monte_carlo, td = map(curves, reference_figure("hw3_prediction", "mc_against_td").axes)
+    for label, error in td.items():
+        assert error[2] > monte_carlo[label][2]
+        assert error[-1] < monte_carlo[label][-1]
+
+
+@pytest.mark.long
+def test_q_learning_takes_the_edge_and_earns_the_least():
+    learning, paths = reference_figure("hw4_control", "cliff").axes
+    late = {name: curve[-8:].mean() for name, curve in curves(learning).items()}
+    assert min(late, key=late.get) == "Q-learning"
+    returns = {name: int(total) for name, total in (line.get_label().split(": return ") for line in paths.lines)}
+    assert returns["Q-learning"] == -13 > max(returns["SARSA"], returns["Expected SARSA"])
+
+
+def test_taxi_comes_near_its_optimum():
+    title = reference_figure("hw4_control", "taxi").get_suptitle()
+    assert 7.7 < float(re.search(r"averages (\S+)", title)[1]) <= 7.93
+
+
+@pytest.mark.long
+def test_cartpole_ends_far_above_random():
+    _, smoothed, random_level = reference_figure("hw4_control", "cartpole").axes[0].lines
+    assert smoothed.get_ydata()[-4:].mean() > 4 * random_level.get_ydata()[0]
+
+
+@pytest.mark.long
+def test_a_fixed_bound_locks_on_and_ucb1_does_not():
+    labels = [
+        label.get_text() for label in reference_figure("hw5_bandits", "confidence_level").axes[1].get_xticklabels()
+    ]
+    locked = {label.split()[0]: int(label.split()[-3]) for label in labels}
+    assert locked["95%"] > locked["UCB1"] == 0
