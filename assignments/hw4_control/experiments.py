@@ -15,6 +15,7 @@ from rlgrade.plotting import Lab, experiment
 from rlgrade.plotting.charts import CLIFF_LANDMARKS, CLIFF_MAP, band, block_means, cliff_path, grid, level, new_figure
 
 Schedule = Callable[[int], float]
+Learner = Callable[..., tuple[np.ndarray, list[float]]]
 CLIFF_RUNS, CLIFF_EPISODES = 9, 400
 CLIFF_BLOCKS = range(0, CLIFF_EPISODES + 1, 25)
 TAXI_OPTIMUM = 7.93
@@ -66,10 +67,11 @@ def epsilon_schedules(lab: Lab) -> Figure:
 
 @experiment("train_q_learning", "linear_epsilon", "epsilon_greedy")
 def taxi(lab: Lab) -> Figure:
-    n_episodes, env = 3000, lab.seeded("Taxi-v4", 0)
-    Q, returns = lab.train_q_learning(
-        env, n_episodes, 1.0, 0.99, lambda i: lab.linear_epsilon(i, 0.3, 0.0, 2000), np.random.default_rng(0)
-    )  # Taxi is deterministic, so there is no noise for a smaller step size to average out
+    env = lab.seeded("Taxi-v4", 0)
+    alpha = 1.0  # Taxi is deterministic, so there is no noise for a smaller step size to average out
+    Q, returns = _long_run(
+        lab, lab.train_q_learning, env, 3000, alpha, 0.99, lambda i: lab.linear_epsilon(i, 0.3, 0.0, 2000)
+    )
     starts = np.flatnonzero(env.get_wrapper_attr("initial_state_distrib"))
     greedy = np.mean([_greedy_walk(lab, env, Q, int(start))[1] for start in starts])
     figure = new_figure(f"Q-learning on Taxi: the greedy policy averages {greedy:.2f} over all {len(starts)} starts")
@@ -90,7 +92,7 @@ def cartpole(lab: Lab) -> Figure:
 
     def returns(n_episodes: int, epsilon: Schedule) -> list[float]:
         env = _numbered("CartPole-v1", int(bins.prod()), lambda x: lab.discretize(x, -high, high, bins))
-        return lab.train_q_learning(lab.seeded(env, 0), n_episodes, 0.2, 0.99, epsilon, np.random.default_rng(0))[1]
+        return _long_run(lab, lab.train_q_learning, lab.seeded(env, 0), n_episodes, 0.2, 0.99, epsilon)[1]
 
     figure = new_figure(
         f"Q-learning on CartPole, with {bins[2]} cells for the pole's angle and {bins[3]} for its speed"
@@ -108,7 +110,7 @@ def blackjack(lab: Lab) -> Figure:
     n_episodes, shape = 100_000, (32, 11, 2)  # the player's sum, the dealer's card, and whether an ace counts as 11
     env = _numbered("Blackjack-v1", int(np.prod(shape)), lambda hand: np.ravel_multi_index(hand, shape))
     env = lab.seeded(env, 0, step_budget=5 * n_episodes)
-    Q, _ = lab.train_mc_control(env, n_episodes, None, 1.0, lambda _: 0.2, np.random.default_rng(0))
+    Q, _ = _long_run(lab, lab.train_mc_control, env, n_episodes, None, 1.0, lambda _: 0.2)
     stick, hit = np.moveaxis(np.reshape(Q, (*shape, 2))[12:22, 1:], -1, 0)
     figure = new_figure(f"Monte Carlo control on Blackjack: the greedy policy after {n_episodes:,} hands", height=4.2)
     colors = {"stick": "#cfe3f0", "hit": "#d55e00"}
@@ -119,16 +121,30 @@ def blackjack(lab: Lab) -> Figure:
         axes.set(title="With an ace that counts as 11" if ace else "Without such an ace", yticks=range(12, 22))
         axes.set(xlabel="the dealer's card", ylabel="the player's sum")
         axes.set_xticks(range(1, 11), ["A", *map(str, range(2, 11))])
-    figure.legend(handles=[Patch(color=color, label=name) for name, color in colors.items()], loc="outside right center")
+    figure.legend(
+        handles=[Patch(color=color, label=name) for name, color in colors.items()], loc="outside right center"
+    )
     return figure
 
 
-def _cliff_runs(lab: Lab, train: Callable[..., Any], epsilon: Schedule) -> tuple[list[Any], list[Any]]:
+def _cliff_runs(lab: Lab, train: Learner, epsilon: Schedule) -> tuple[list[Any], list[Any]]:
     runs = [
         train(lab.seeded(Cliff(), seed), CLIFF_EPISODES, 0.5, 1.0, epsilon, np.random.default_rng(seed))
         for seed in lab.track(range(CLIFF_RUNS))
     ]
     return [Q for Q, _ in runs], [returns for _, returns in runs]
+
+
+def _long_run(
+    lab: Lab, train: Learner, env: gym.Env, n_episodes: int, alpha: float | None, gamma: float, epsilon: Schedule
+) -> tuple[np.ndarray, list[float]]:
+    """One run, whose schedule also moves the progress bar."""
+
+    def reporting(episode: int) -> float:
+        lab.progress(episode, n_episodes)
+        return epsilon(episode)
+
+    return train(env, n_episodes, alpha, gamma, reporting, np.random.default_rng(0))
 
 
 def _greedy_walk(lab: Lab, env: gym.Env, Q: np.ndarray, start: int) -> tuple[list[int], float, bool]:

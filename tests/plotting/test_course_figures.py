@@ -96,3 +96,9 @@ def test_a_fixed_bound_locks_on_and_ucb1_does_not():
     ]
     locked = {label.split()[0]: int(label.split()[-3]) for label in labels}
     assert locked["95%"] > locked["UCB1"] == 0
+
+
+@each_assignment
+def test_the_handout_has_each_exercise_in_order_with_its_points(assignment):
+    headings = re.findall(r"^### .*", assignment.handout.read_text(encoding="utf-8"), re.MULTILINE)
+    assert headings == [f"### `{name}` ({points:g} points)" for name, points in assignment.points.items()]

@@ -17,7 +17,7 @@ from rlgrade.plotting.work import Work
 from rlgrade.text import clipped, printable
 
 PATIENCE_SECONDS = 45.0
-"""For one item of `Lab.track`. It leaves room for plain loops on a slow laptop."""
+"""Between two reports of progress. It leaves room for plain loops on a slow laptop."""
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ class Lab:
     def __init__(self, functions: Mapping[str, Callable[..., Any]], on_progress: Callable[[int, int], None]) -> None:
         vars(self).update(functions)
         self._on_progress = on_progress
+        self._reported: tuple[int, int] | None = None
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(f"the experiment uses {name}, which its @experiment(...) does not list")
@@ -28,8 +29,14 @@ class Lab:
         made = gym.make(env, disable_env_checker=True) if isinstance(env, str) else env
         return Recorder(made, seed + SEED_OFFSET, step_budget)
 
+    def progress(self, done: int, total: int) -> None:
+        """Moves the progress bar. An experiment that leaves it standing for too long is stopped."""
+        if (done, total) != self._reported:
+            self._reported = done, total
+            self._on_progress(done, total)
+
     def track(self, items: Sequence[Item]) -> Iterator[Item]:
-        """Loops over `items` and moves the progress bar. Each item should take a few seconds at most."""
+        """Loops over `items` and reports the progress. Each item should take a few seconds at most."""
         for done, item in enumerate(items):
-            self._on_progress(done, len(items))
+            self.progress(done, len(items))
             yield item
