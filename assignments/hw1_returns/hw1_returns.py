@@ -7,6 +7,7 @@ Rules for every function in this file:
 - Arguments are passed by position. Sequences arrive as numpy arrays of any length, of integers or floats.
 - Leave the arrays you are given unchanged, and let no result depend on an earlier call.
 - Return any reasonable type (list, tuple or array; Python or numpy number), unrounded, at float64 precision.
+  Only a `Box` action must be an array, of the space's dtype.
 - Take all randomness from `rng`, by any method, so that equal seeds give equal results.
 - You may add helpers, print, and import from the standard library, numpy and gymnasium.
 """

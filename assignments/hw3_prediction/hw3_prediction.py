@@ -39,9 +39,9 @@ def constant_step_update(value: float, target: float, alpha: float) -> float:
 def mc_prediction(episodes: list, n_states: int, gamma: float, alpha: float | None, first_visit: bool) -> np.ndarray:
     """Monte Carlo estimates of V, shape (n_states,), starting from zeros.
 
-    Each episode is `(states, actions, rewards, terminated)`, as `rollout` returns it, with one more state
-    than rewards. Use the episodes in order, and leave them unchanged. Every episode counts with the rewards
-    seen, terminated or not. Its last state is not a visit.
+    Each episode is `(states, actions, rewards, terminated)`, as `rollout` returns it: lists, with one more
+    state than rewards. Use the episodes in order, and leave them unchanged. Every episode counts with the
+    rewards seen, terminated or not. Its last state is not a visit.
 
     A visit to `s` at step `t` moves `V[s]` towards the return G_t. With `first_visit`, only the earliest visit
     to `s` in each episode counts. The step size is `alpha` (0.0 is a valid one), or 1 / N(s) if `alpha` is

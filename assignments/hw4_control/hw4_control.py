@@ -179,7 +179,7 @@ def train_mc_control(
 
 
 def discretize(observation: np.ndarray, low: np.ndarray, high: np.ndarray, bins: np.ndarray) -> int:
-    """The index of the grid cell that holds `observation`. All four arrays have shape (D,).
+    """The index of the grid cell that holds `observation`. All four arrays are finite and have shape (D,).
 
     Coordinate `i` has `bins[i]` (at least 1) equal cells from `low[i]` to `high[i]`, a range that may be very
     narrow or wide. A value outside the range, or equal to `high[i]`, falls in the nearest cell. Within float32

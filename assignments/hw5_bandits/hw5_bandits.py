@@ -57,7 +57,7 @@ def ucb1_arm(counts: np.ndarray, means: np.ndarray, c: float) -> int:
 def confidence_bound_arm(counts: np.ndarray, means: np.ndarray, sigma: float, confidence: float) -> int:
     """Any arm not yet pulled, if there is one. Otherwise an arm with the largest means + z * sigma / sqrt(counts).
 
-    `sigma` is the rewards' standard deviation. z = `NormalDist().inv_cdf(confidence)`, about 1.645 at 0.95,
+    `sigma` > 0 is the rewards' standard deviation. z = `NormalDist().inv_cdf(confidence)`, about 1.645 at 0.95,
     and 0.5 <= `confidence` < 1.
 
     >>> int(confidence_bound_arm(np.array([16, 4]), np.array([1.0, 0.7]), 1.0, 0.95))  # bounds 1.41 and 1.52

@@ -1,0 +1,58 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+RLGRADE := $(BIN)/rlgrade
+SUBMISSION ?= assignments
+OUT ?= out
+
+# The value goes to the shell through the environment, so any file name is safe.
+export SUBMISSION CLASS SOLUTIONS OUT ASSIGNMENT SEED
+CHOICES = $(if $(ASSIGNMENT),--assignment "$$ASSIGNMENT") $(if $(SEED),--seed "$$SEED") $(ARGS)
+
+.PHONY: help grade check plot demo release check-solutions stubs figures test lint test-long test-envs \
+	mutate fresh-bugs calibrate bench
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
+
+$(VENV)/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable .
+	@touch $@
+
+$(VENV)/.installed-%: $(VENV)/.installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[$*]'
+	@touch $@
+
+grade: $(VENV)/.installed ## Grade assignments/, SUBMISSION=path or CLASS=download.zip (ASSIGNMENT=id SEED=n ARGS=...)
+	@$(RLGRADE) $(if $(CLASS),class "$$CLASS" --out "$$OUT/class",grade "$$SUBMISSION") $(CHOICES)
+
+check: $(VENV)/.installed ## Run the public tests on assignments/ (ASSIGNMENT=id ARGS=--watch)
+	@$(RLGRADE) check $(if $(ASSIGNMENT),"$$ASSIGNMENT") $(ARGS)
+
+plot: $(VENV)/.installed ## Draw the experiments of ASSIGNMENT=id into plots/
+	@$(RLGRADE) plot "$$ASSIGNMENT" "$$SUBMISSION" $(ARGS)
+
+release: $(VENV)/.installed-otter ## Write the student handout and the Gradescope bundles to out/release
+	@$(RLGRADE) release --out "$$OUT/release" $(ARGS)
+
+check-solutions: $(VENV)/.installed ## Check the course itself, or your own SOLUTIONS=path
+	@$(RLGRADE) check-solutions $(if $(SOLUTIONS),"$$SOLUTIONS") $(CHOICES)
+
+stubs: $(VENV)/.installed ## Make the stubs and the handouts' points again from solutions/ and course.toml
+	@$(RLGRADE) stubs $(ARGS)
+
+test: $(VENV)/.installed-dev ## Run the project's tests
+	$(BIN)/pytest --numprocesses auto --dist worksteal --quiet $(ARGS)
+
+lint: $(VENV)/.installed-dev ## Run ruff and mypy
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	for file in assignments/*/experiments.py; do $(BIN)/mypy "$$file" || exit; done
+
+test-long: $(VENV)/.installed-dev ## Run the tests that take minutes
+	$(BIN)/pytest -m long $(ARGS)
+
+test-envs: $(VENV)/.installed-dev $(VENV)/.installed-envs ## Test the Box2D, MuJoCo and Atari experiments
+	$(BIN)/pytest -m envs $(ARGS)

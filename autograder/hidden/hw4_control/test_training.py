@@ -1,0 +1,90 @@
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rlgrade.testing import expect_repeatable, grades, seeded_rng
+
+from ..recording import recorded
+from ..strategies import ENDS, inner_rates, seeds
+from .training import expect_replay, schedule
+
+TRAINERS = ("train_sarsa", "train_q_learning", "train_expected_sarsa", "train_mc_control")
+
+
+def step_sizes(exercise, *alphas):
+    return (None, *alphas) if exercise == "train_mc_control" else alphas
+
+
+@grades(*TRAINERS, weight=2)
+@settings(max_examples=14)
+@given(
+    shape=st.sampled_from(["2, 2", "3, 2", "1, 1", "2, 3"]),
+    n_episodes=st.integers(1, 6),
+    alpha=inner_rates,
+    gamma=inner_rates,
+    run=seeds,
+)
+def test_updates(student, solution, exercise, seed, shape, n_episodes, alpha, gamma, run):
+    """Q and the returns follow from the steps taken"""
+    env, epsilon = f"RandomMDP({shape}, ending=0.3)", schedule(0.6, 0.0, 1.0)
+    for step_size in step_sizes(exercise, alpha):
+        expect_replay(student, solution, exercise, env, n_episodes, step_size, gamma, epsilon, seed + run)
+
+
+@grades(*TRAINERS)
+def test_edges(student, solution, exercise, seed):
+    """Rates of 0 or 1, tiny and large rewards, and falls that do not end the episode"""
+    changing = schedule(0.7, 0.0)
+    for run, (alpha, gamma) in enumerate(product(step_sizes(exercise, *ENDS), ENDS)):
+        expect_replay(student, solution, exercise, "RandomMDP(2, 3, ending=0.3)", 6, alpha, gamma, changing, seed + run)
+    for rewards in ("low=-1e-4, high=1e-4", "low=-3e6, high=-1e6"):
+        expect_replay(student, solution, exercise, f"RandomMDP(3, 3, 0.2, {rewards})", 12, 0.3, 0.9, changing, seed)
+    # Values on the cliff run into near ties, where the actions' probabilities are the student's to choose.
+    expect_replay(student, solution, exercise, "Cliff(2, 3)", 6, 0.3, 0.9, schedule(0.9), seed, actions=False)
+
+
+@grades(*TRAINERS, slow=True)
+def test_truncation(student, solution, exercise, seed):
+    """Truncation ends an episode, but is not termination"""
+    for run in range(3):
+        env = f"RandomMDP(2, 2, ending=0, time_limit={4 + 3 * run})"
+        expect_replay(student, solution, exercise, env, 1, 0.25, 0.9, schedule(0.5), seed + run)
+    env = "FreshStates(2, 2 * {n}, 3, ending=0.15, time_limit=2)"
+    expect_replay(student, solution, exercise, env, 100, 0.25, 0.9, schedule(0.8, 0.8, 0.0), seed)
+
+
+@grades("train_sarsa", slow=True)
+def test_target_action_is_taken(student, solution, exercise, seed):
+    """The action in the target is the one taken next"""
+    env = "FreshStates(2, 3 * {n}, 3, ending=0.1, time_limit=6)"
+    expect_replay(student, solution, exercise, env, 25, 0.25, 0.9, schedule(0.8), seed)
+
+
+@grades(*TRAINERS, weight=2, slow=True)
+@pytest.mark.parametrize(
+    "env, n_episodes, epsilons",
+    [
+        # Every visit makes an action look worse, so untried ones tie for best.
+        ("RandomMDP(40, 4, ending=0.1, low=-2, high=-1)", 20, (0.0,)),
+        ("RandomMDP(8, 3, ending=0.3)", 260, (0.7, 0.0, 0.25, 1.0, 0.7)),
+    ],
+)
+def test_behaviour(student, solution, exercise, seed, env, n_episodes, epsilons):
+    """Actions are epsilon-greedy on the current Q, with each episode's epsilon and ties shared"""
+    alpha = step_sizes(exercise, 0.1)[0]
+    expect_replay(student, solution, exercise, env, n_episodes, alpha, 0.8, schedule(*epsilons), seed)
+
+
+@grades(*TRAINERS, slow=True)
+def test_long_and_seeded(student, solution, exercise, seed):
+    """Equal seeds give equal results, and a long episode is played to its end"""
+
+    def run():
+        env = recorded("RandomMDP(12, 4, ending=0.2)", seed)
+        outcome = student[exercise].outcome(env, 12, 0.5, 0.9, schedule(0.5), seeded_rng(seed))
+        return [outcome.logs[0], outcome.value]
+
+    expect_repeatable(run)
+    expect_replay(student, solution, exercise, "Corridor(1010)", 1, 0.5, 0.999, schedule(0.5), seed, actions=False)

@@ -1,0 +1,36 @@
+"""Grading one student's work from Python."""
+
+import os
+from pathlib import Path
+
+from rlgrade.course.layout import Course, load_course
+from rlgrade.errors import UsageError
+from rlgrade.grading.grader import Grader
+from rlgrade.results import Result
+
+MAX_THREADS = 4
+
+
+def grade(
+    path: str | Path,
+    assignment: str | None = None,
+    *,
+    seed: int | None = None,
+    course: Course | None = None,
+    unconfined: bool = False,
+) -> list[Result]:
+    """Grades a `.py` file, notebook, folder or zip: one result per assignment found in it.
+
+    Raises UsageError for a wrong call or unusable input, and GraderFault if the grader or the course is broken.
+    """
+    path, course = Path(path), course or load_course()
+    chosen = [course.assignment(assignment)] if assignment else list(course.assignments.values())
+    own_work = any(path.resolve().is_relative_to(course.root / folder) for folder in ("assignments", "solutions"))
+    confinement = "if-possible" if unconfined or own_work else "full"
+    with Grader(course, seed, confinement, threads=min(os.cpu_count() or 1, MAX_THREADS)) as grader:  # type: ignore[arg-type]
+        from rlgrade.intake import find_submissions
+
+        submissions = find_submissions(path, chosen, required=assignment is not None)
+        if not submissions:
+            raise UsageError(f"{path} holds no work on {', '.join(course.assignments)}.")
+        return [grader.grade(submission) for submission in submissions]

@@ -1,0 +1,1 @@
+"""The instructor's check of the course itself: `rlgrade check-solutions`."""

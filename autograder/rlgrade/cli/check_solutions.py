@@ -1,0 +1,71 @@
+"""rlgrade check-solutions"""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+from rich.progress import track
+from rich.table import Table
+from rich.text import Text
+
+from rlgrade.audit.claims import Claim, claims
+from rlgrade.audit.files import file_problems
+from rlgrade.audit.run import grade_all
+from rlgrade.cli.options import add_course_options, natural
+from rlgrade.course.layout import Assignment, load_course
+from rlgrade.errors import UsageError
+from rlgrade.intake import find_submissions
+from rlgrade.render.terminal import make_console
+from rlgrade.text import printable
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "path", type=Path, nargs="?", metavar="PATH", help="your own solutions, which must get full marks"
+    )
+    parser.add_argument("--assignment", metavar="ID", help="check only this one")
+    parser.add_argument("--seed", type=natural, metavar="N", help="in place of the course's seed")
+    add_course_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    course, console = load_course(args.course, args.settings), make_console()
+    assignments = [course.assignment(args.assignment)] if args.assignment else list(course.assignments.values())
+    tried: Counter[tuple[str, str]] = Counter()
+    problems: list[tuple[str, str, str]] = []
+    if args.path:
+        yours = find_submissions(args.path, assignments, student="your solution", required=args.path.is_dir())
+        to_prove = [Claim("your solutions", submission) for submission in yours]
+        if not to_prove:
+            raise UsageError(f"{args.path} holds no solution to any assignment.")
+    else:
+        to_prove = [claim for assignment in assignments for claim in claims(assignment)]
+        problems += [(each.id, "files", problem) for each in assignments for problem in file_problems(each)]
+        tried.update((assignment.id, "files") for assignment in assignments)
+    results = grade_all(course, args.seed, [claim.submission for claim in to_prove])
+    quiet = not console.is_terminal
+    for position, result in track(results, "Grading", len(to_prove), console=console, transient=True, disable=quiet):
+        claim = to_prove[position]
+        tried[result.assignment, claim.topic] += 1
+        if objection := claim.objection(result):
+            problems.append((result.assignment, claim.topic, f"{result.student} {objection}"))
+    for assignment, _, problem in sorted(problems):
+        console.print(Text.assemble((f"{assignment}: ", "bold red"), printable(problem), "\n"), soft_wrap=True)
+    topics = list(dict.fromkeys([*(["files"] if not args.path else []), *(claim.topic for claim in to_prove)]))
+    console.print(_table(assignments, topics, tried, Counter(problem[:2] for problem in problems)))
+    console.print(Text(f"Problems: {len(problems)}", "bold red") if problems else Text("All is well.", "bold green"))
+    return 1 if problems else 0
+
+
+def _table(
+    assignments: list[Assignment], topics: list[str], tried: Counter[tuple[str, str]], failed: Counter[tuple[str, str]]
+) -> Table:
+    table = Table("assignment", *topics, box=None)
+    for assignment in assignments:
+        cells = []
+        for topic in topics:
+            total, wrong = tried[assignment.id, topic], failed[assignment.id, topic]
+            text = ("FAILED" if wrong else "ok") if topic == "files" else f"{total - wrong}/{total}"
+            cells.append(Text(text, "bold red" if wrong else "green"))
+        table.add_row(assignment.id, *cells)
+    return table

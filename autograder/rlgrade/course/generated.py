@@ -1,0 +1,35 @@
+"""The files in assignments/ that follow from the solutions and course.toml."""
+
+import re
+from pathlib import Path
+
+from rlgrade.course.layout import Assignment
+from rlgrade.course.stubs import make_stub
+from rlgrade.errors import UsageError
+
+EXERCISE_HEADING = re.compile(r"^### `(?P<name>\w+)` \((?P<points>[\d.]+) points?\)", re.MULTILINE)
+
+
+def stub_text(assignment: Assignment) -> str:
+    try:
+        return make_stub(assignment.solution.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise UsageError(f"{assignment.solution}: {error}") from None
+
+
+def handout_text(assignment: Assignment) -> str:
+    """The handout, with the points that the settings give."""
+
+    def heading(found: re.Match[str]) -> str:
+        return f"### `{found['name']}` ({assignment.points.get(found['name'], 0):g} points)"
+
+    return EXERCISE_HEADING.sub(heading, assignment.handout.read_text(encoding="utf-8-sig"))
+
+
+def handout_points(assignment: Assignment) -> dict[str, float]:
+    headings = EXERCISE_HEADING.finditer(assignment.handout.read_text(encoding="utf-8-sig"))
+    return {found["name"]: float(found["points"]) for found in headings}
+
+
+def generated_files(assignment: Assignment) -> dict[Path, str]:
+    return {assignment.stub: stub_text(assignment), assignment.handout: handout_text(assignment)}

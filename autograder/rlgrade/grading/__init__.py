@@ -1,0 +1,1 @@
+"""From a submission to its result: runs the checks against workers, and marks each exercise."""

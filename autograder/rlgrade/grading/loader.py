@@ -1,0 +1,82 @@
+"""Loads a program into workers, leaving out the statements that fail."""
+
+import re
+import threading
+
+from rlgrade.checks.crashes import failure_in
+from rlgrade.loading.program import Program
+from rlgrade.loading.statements import Statement
+from rlgrade.sandbox.launcher import Launcher
+from rlgrade.sandbox.worker import Worker
+from rlgrade.text import clipped, printable
+
+MAX_RUNAWAYS = 3
+MAX_NOTES = 10
+
+
+class Loader:
+    """Serves one submission. Its workers are fresh, and end with it."""
+
+    def __init__(self, program: Program, launcher: Launcher, cpu_seconds: float) -> None:
+        self.program, self._launcher, self._seconds = program, launcher, 2 * cpu_seconds
+        self._dropped: dict[Statement, str] = {}
+        self._runaways = 0
+        self._lock = threading.Lock()
+        self._idle: list[Worker] = []
+        self._all: list[Worker] = []
+
+    def load(self, replacements: dict[str, list[bytes]] | None = None) -> Worker:
+        """A worker with a newly run copy of the module. One that is given `replacements` must not be released."""
+        with self._lock:
+            while True:
+                worker = self._idle.pop() if self._idle and not replacements else self._start()
+                if self._run_statements(worker, replacements or {}):
+                    return worker
+
+    def release(self, worker: Worker) -> None:
+        """Saves the next exercise a fork. Only for a worker whose exercise passed."""
+        self._idle.append(worker)
+
+    def close(self) -> None:
+        for worker in self._all:
+            worker.close()
+
+    @property
+    def cpu(self) -> float:
+        return sum(worker.cpu for worker in self._all)
+
+    def _start(self) -> Worker:
+        self._all.append(self._launcher.start())
+        return self._all[-1]
+
+    def _run_statements(self, worker: Worker, replacements: dict[str, list[bytes]]) -> bool:
+        submission = self.program.submission
+        worker.allow(self._seconds)
+        worker.request("begin", submission.assignment, self.program.helpers, replacements)
+        for statement in self.program.statements:
+            if not worker.alive:
+                return False
+            if statement in self._dropped or (self._runaways >= MAX_RUNAWAYS and statement.does_work):
+                continue
+            reply = worker.request("run", statement.compiled)
+            if "raised" in reply or "stopped" in reply:
+                if replacements:  # nothing from this worker may reach a note, nor change how others load
+                    return True
+                self._dropped[statement] = failure_in(reply, submission).text.partition("\n")[0]
+                self._runaways += not worker.alive
+                if self._runaways > 2 * MAX_RUNAWAYS:
+                    return True
+        return worker.alive
+
+    @property
+    def notes(self) -> list[str]:
+        reasons = dict.fromkeys(self.program.skipped, "No exercise needs it.") | self._dropped
+        submission = self.program.submission
+        lines = re.split(r"\r\n|\r|\n", submission.source) if reasons else []
+        # Failures come first, as they may be the cause of lost points.
+        order = sorted(reasons, key=lambda statement: (statement not in self._dropped, statement.line))
+        notes = []
+        for statement in order[:MAX_NOTES]:
+            code = clipped(printable(lines[statement.line - 1].strip()), 50)
+            notes.append(f"Skipped {submission.place(statement.line)} ({code}). {reasons[statement]}")
+        return notes + [f"Skipped {len(order) - MAX_NOTES} more top-level statements."] * (len(order) > MAX_NOTES)

@@ -1,0 +1,1 @@
+"""Turns result records into what people and other programs read."""

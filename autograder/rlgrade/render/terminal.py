@@ -1,0 +1,60 @@
+"""A short table per assignment, then what went wrong. Everything goes through `Text`, so none of it is markup."""
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from rlgrade.results import ExerciseResult, Result
+from rlgrade.text import printable
+
+_STYLES = {"passed": "green", "failed": "red", "not started": "dim"}
+
+
+def make_console() -> Console:
+    return Console(highlight=False, emoji=False, markup=False)
+
+
+def print_result(result: Result, console: Console) -> None:
+    title = Text.assemble((result.assignment, "bold"), f"  {result.score:g}/{result.max_score:g}")
+    console.print(title + Text(f"  {printable(result.file)}", "dim"))
+    if result.problem:
+        console.print(Text(printable(result.problem), "red"))
+    elif all(exercise.status == "not started" for exercise in result.exercises):
+        console.print(Text(f"  not started: {', '.join(exercise.name for exercise in result.exercises)}", "dim"))
+    else:
+        console.print(_table(result))
+        for exercise in result.exercises:
+            if exercise.message not in ("", "Not started."):
+                _print_message(exercise, console)
+    for note in result.notes:
+        console.print(Text(f"Note: {printable(note)}", "yellow"))
+    console.print()
+
+
+def print_total(results: list[Result], console: Console) -> None:
+    score, max_score = sum(result.score for result in results), sum(result.max_score for result in results)
+    console.print(Text(f"Total  {score:g}/{max_score:g}", "bold"))
+
+
+def _table(result: Result) -> Table:
+    table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
+    table.add_column()
+    table.add_column(justify="right")
+    table.add_column()
+    for exercise in result.exercises:
+        status = exercise.status + (f": {exercise.mistake}" if exercise.mistake else "")
+        table.add_row(
+            Text(exercise.name),
+            Text(f"{exercise.score:g}/{exercise.max_score:g}"),
+            Text(status, _STYLES[exercise.status]),
+        )
+    return table
+
+
+def _print_message(exercise: ExerciseResult, console: Console) -> None:
+    console.print()
+    console.print(Text(exercise.name, f"bold {_STYLES[exercise.status]}"))
+    for line in printable(exercise.message).splitlines():
+        is_code = line.startswith("    ")
+        style = "cyan" if is_code else "bold" if line == exercise.diagnosis else ""
+        console.print(Text(line, style), soft_wrap=is_code)  # wrapping would break code that is to be pasted

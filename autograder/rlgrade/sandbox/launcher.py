@@ -1,0 +1,100 @@
+"""Hands out workers, after proving that their confinement holds."""
+
+import os
+import shutil
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from rlgrade.errors import GraderFault, UsageError
+from rlgrade.sandbox.paths import readable_paths
+from rlgrade.sandbox.processes import ForkServer, Spawner
+from rlgrade.sandbox.watchdog import Watchdog
+
+if TYPE_CHECKING:
+    from rlgrade.sandbox.worker import Worker
+
+Confinement = Literal["full", "full-or-user", "if-possible"]
+_METHODS = {"full": ["kernel"], "full-or-user": ["kernel", "user"], "if-possible": ["kernel", "none"]}
+_NEEDS_SECCOMP = {"open a socket"}
+"""What a change of user alone cannot prevent."""
+
+_WAYS_FORWARD = """Student code cannot be confined on this machine ({why}).
+It could read the solutions and your files. You can:
+  - grade on Linux 5.13 or later, with Landlock enabled and libseccomp installed (a virtual machine will do);
+  - upload the bundles from `rlgrade release` to Gradescope, or run them with `otter grade`;
+  - pass --unconfined, if you trust this code as you would your own."""
+
+
+class Launcher:
+    """Creating one starts the fork server in the background, so do it before slow imports."""
+
+    def __init__(self, secrets: Sequence[Path], memory_mb: float, confinement: Confinement) -> None:
+        self._secrets, self._memory_mb, self._confinement = secrets, memory_mb, confinement
+        self._root = Path(tempfile.mkdtemp(prefix="rlgrade-"))
+        self._forks = sys.platform == "linux"
+        self._processes = ForkServer(self._root) if self._forks else Spawner()
+        self._watchdog = Watchdog()
+        self._lock = threading.Lock()
+        self._method: str | None = None
+
+    @property
+    def method(self) -> str:
+        """The confinement in force: "kernel", "user" or "none"."""
+        with self._lock:
+            self._method = self._method or self._choose_method()
+        return self._method
+
+    def start(self) -> "Worker":
+        worker = self._start(self.method)
+        if "pid" not in worker.greeting:
+            worker.close()
+            raise GraderFault(f"a worker did not start: {worker.greeting}")
+        return worker
+
+    def close(self) -> None:
+        self._processes.close()
+        self._watchdog.close()
+        shutil.rmtree(self._root, ignore_errors=True)
+
+    @cached_property
+    def _readable(self) -> list[str]:
+        return readable_paths(self._secrets) if self._forks else []
+
+    def _start(self, method: str) -> "Worker":
+        from rlgrade.sandbox.worker import Worker
+
+        scratch = tempfile.mkdtemp(dir=self._root)
+        terms = {"method": method, "scratch": scratch, "readable": self._readable, "memory_mb": self._memory_mb}
+        return Worker(self._processes.start(terms), self._watchdog, scratch, self._memory_mb)
+
+    def _choose_method(self) -> str:
+        reasons = []
+        for method in _METHODS[self._confinement]:
+            if method == "none" or not (reason := self._why_not(method)):
+                return method
+            reasons.append(reason)
+        raise UsageError(_WAYS_FORWARD.format(why="; ".join(reasons)))
+
+    def _why_not(self, method: str) -> str | None:
+        if not self._forks:
+            return "it is not Linux"
+        if method == "user" and os.geteuid() != 0:
+            return "only root can change user"
+        worker = self._start(method)
+        try:
+            if "pid" not in worker.greeting:
+                return str(worker.greeting.get("refused", worker.greeting))
+            files = [str(file) for folder in self._secrets if (file := next(folder.rglob("*.py"), None))]
+            worker.allow(30)
+            findings = worker.request("probe", files, str(self._root))
+        finally:
+            worker.close()
+        if not findings.get("imports"):
+            return "a confined worker cannot read Python's libraries"
+        breaches = set(findings["breaches"]) - (_NEEDS_SECCOMP if method == "user" else set())
+        return f"a worker could still {', '.join(sorted(breaches))}" if breaches else None

@@ -1,0 +1,86 @@
+"""Stops a worker that overruns its budget. It counts the worker's own CPU time, so a busy machine changes nothing."""
+
+import signal
+import sys
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+POLL_SECONDS = 0.1
+GRACE_POLLS = 4
+"""Most checks are over before this, and never pay for being watched."""
+WALL_FACTOR = 40
+MAX_WRITTEN_BYTES = 256 * 2**20
+
+
+@dataclass
+class Budget:
+    pid: int
+    seconds: float
+    cpu_at_start: float
+    memory_mb: float
+    request: int | None = None
+    """The number of the request that the worker is busy with, if any."""
+    overrun: str | None = None
+    """Set by the watchdog: "cpu", "asleep", "memory", "disk" or "wall"."""
+    polls: int = 0
+    polls_asleep: int = 0
+    polls_overrun: int = 0
+    last_seen: tuple[int | None, float] = (None, 0.0)
+    written_at_start: int | None = None
+
+
+class Watchdog:
+    def __init__(self) -> None:
+        self.budgets: dict[int, Budget] = {}
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join()
+
+    def _watch(self) -> None:
+        while not self._closed.wait(POLL_SECONDS):
+            for budget in list(self.budgets.values()):
+                budget.polls += 1
+                if budget.polls > GRACE_POLLS:
+                    _inspect(budget)
+
+
+def _inspect(budget: Budget) -> None:
+    import psutil
+
+    with suppress(psutil.Error):  # it has just ended
+        process = psutil.Process(budget.pid)
+        budget.overrun = budget.overrun or _overrun(budget, process)
+        if budget.overrun:
+            budget.polls_overrun += 1
+            if sys.platform == "win32" or budget.polls_overrun > 10:
+                process.kill()
+            elif budget.polls_overrun == 1:
+                process.send_signal(signal.SIGUSR1)  # asks where it is, after which it exits
+
+
+def _overrun(budget: Budget, process: Any) -> str | None:
+    cpu = sum(process.cpu_times()[:2])
+    budget.cpu_at_start = min(budget.cpu_at_start, cpu)  # that figure was the worker's own claim
+    (last_request, last_cpu), budget.last_seen = budget.last_seen, (budget.request, cpu)
+    if budget.request is None:
+        return None
+    # On Linux the status tells sleeping from waiting for a core. Elsewhere it is always "running".
+    idle = cpu - last_cpu < POLL_SECONDS / 4 and (sys.platform != "linux" or process.status() == "sleeping")
+    budget.polls_asleep += idle and last_request == budget.request
+    if cpu - budget.cpu_at_start > budget.seconds:
+        return "cpu"
+    if budget.polls_asleep * POLL_SECONDS > budget.seconds:
+        return "asleep"
+    if budget.polls * POLL_SECONDS > WALL_FACTOR * budget.seconds:
+        return "wall"
+    if sys.platform != "linux":  # on Linux an allocation past the limit fails by itself
+        return "memory" if process.memory_info().rss > (budget.memory_mb + 100) * 2**20 else None
+    written = process.io_counters().write_bytes if hasattr(process, "io_counters") else 0
+    budget.written_at_start = written if budget.written_at_start is None else budget.written_at_start
+    return "disk" if written - budget.written_at_start > MAX_WRITTEN_BYTES else None
