@@ -51,6 +51,12 @@ def test_the_summary_counts_only_work_that_was_graded():
     assert summary.unnamed_failures == 1
 
 
+def test_a_mistake_made_in_two_exercises_counts_once():
+    slip = lost(5, mistake="slip", diagnosis="A slip.")
+    (summary,) = summaries(grade(Student("s01"), slip, replace(slip, name="returns_to_go")))
+    assert [(each.exercises, each.students) for each in summary.mistakes] == [(["returns_to_go", "rollout"], ["s01"])]
+
+
 def test_the_terminal_gets_no_control_characters():
     text = summary_text(summaries(grade(Student("\x1b[2J\nfake"), problem="\x1b]0;x\x07")), ["\x1b[1m"])
     assert "\x1b" not in text and "\nfake" not in text

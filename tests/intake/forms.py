@@ -178,6 +178,13 @@ def notebook_that_writes_the_file(name, source):
 
 
 @form
+def notebook_that_imports_the_stub(name, source):
+    imports = [line for line in statements(source) if line.startswith(("import ", "from "))]
+    cells = [f"from {name} import *", *(statement for statement in statements(source) if statement not in imports)]
+    return {f"{name}.ipynb": notebook(*cells), f"{name}.py": "\n".join([*imports, blank(source)])}
+
+
+@form
 def notebook_and_its_script(name, source):
     return {f"{name}.ipynb": notebook("%matplotlib inline", *statements(source)), f"{name}.py": source}
 

@@ -76,6 +76,12 @@ def test_a_stub_that_comes_partly_filled_in_still_counts_as_blank(tmp_path, assi
     assert submission.file == "hw1_returns.ipynb"
 
 
+def test_an_unreadable_working_copy_in_the_stubs_place_is_reported(tmp_path, assignments, solution):
+    hw1 = dataclasses.replace(assignments["hw1_returns"], root=tmp_path)
+    write(hw1.folder, {"hw1_returns.py": b"# caf\xe9", "hw1_returns_old.py": solution})
+    assert "UTF-8" in find_submissions(hw1.folder, [hw1])[0].problem
+
+
 def test_a_helper_named_like_an_earlier_exercise_is_not_that_assignment(tmp_path, assignments):
     source = assignments["hw3_prediction"].solution.read_text() + "\ndef rollout(env):\n    return []\n"
     found = find_submissions(write(tmp_path, {"work.py": source}), list(assignments.values()))

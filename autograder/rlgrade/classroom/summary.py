@@ -19,11 +19,20 @@ class PassRate:
     failed: int
     not_started: int
 
+    @property
+    def total(self) -> int:
+        return self.passed + self.failed + self.not_started
+
+    @property
+    def percent(self) -> int:
+        """100 only if everyone passed."""
+        return 100 if self.passed == self.total else min(round(100 * self.passed / self.total), 99)
+
 
 @dataclass(frozen=True)
 class CommonMistake:
-    exercise: str
     diagnosis: str
+    exercises: list[str]
     students: list[str]
 
 
@@ -68,13 +77,16 @@ class Summary:
 
     @property
     def mistakes(self) -> list[CommonMistake]:
-        """The commonest first."""
-        found: dict[tuple[str, str], CommonMistake] = {}
+        """The commonest first. A student who makes the same one in several exercises counts once."""
+        sightings: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for student, exercise in self._exercises():
             if exercise.mistake:
-                first = CommonMistake(exercise.name, exercise.diagnosis or exercise.mistake, [])
-                found.setdefault((exercise.name, exercise.mistake), first).students.append(student)
-        return sorted(found.values(), key=lambda mistake: -len(mistake.students))
+                sightings[exercise.diagnosis or exercise.mistake].append((exercise.name, student))
+        found = [
+            CommonMistake(diagnosis, *(list(dict.fromkeys(column)) for column in zip(*seen, strict=True)))
+            for diagnosis, seen in sightings.items()
+        ]
+        return sorted(found, key=lambda mistake: -len(mistake.students))
 
     @property
     def unnamed_failures(self) -> int:

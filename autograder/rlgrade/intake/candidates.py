@@ -9,6 +9,7 @@ from rlgrade.course.layout import Assignment
 from rlgrade.intake.definitions import definitions, essence, outline, top_level, work_in
 from rlgrade.intake.helpers import find_helpers
 from rlgrade.intake.library import Library, is_most_of
+from rlgrade.intake.limits import Unusable
 from rlgrade.intake.modules import Module
 from rlgrade.intake.names import Likeness, likeness
 from rlgrade.intake.parsing import decode, parse
@@ -85,7 +86,7 @@ def _given_code(stub: Path) -> dict[str, list[str]]:
     """A course's stubs may come with part of a function filled in."""
     try:
         defined = definitions(parse(decode(stub.read_bytes()), must_compile=False))
-    except (OSError, SyntaxError):  # a student's own check has their work in the stub's place
+    except (OSError, SyntaxError, Unusable):  # a student's own check has their work in the stub's place
         return {}
     return {name: outline(work_in(node)) for name, node in defined.items() if _ends_unfinished(node)}
 

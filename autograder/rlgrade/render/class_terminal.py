@@ -38,7 +38,7 @@ def _summary_lines(summary: Summary) -> Iterator[str]:
     yield graded + averages if summary.scores else graded
     if mistakes := summary.mistakes[:MOST_MISTAKES]:
         yield "  Commonest mistakes:"
-        yield from (f"    {len(each.students)} x {each.exercise}: {each.diagnosis}" for each in mistakes)
+        yield from (f"    {len(each.students)} x {', '.join(each.exercises)}: {each.diagnosis}" for each in mistakes)
     if flagged := sorted((grade for grade in summary.grades if grade.flag), key=lambda grade: grade.result is not None):
         yield "  Needs a look:"
         yield from (f"    {grade.student.label}: {grade.flag}" for grade in flagged[:MOST_FLAGS])
@@ -47,5 +47,5 @@ def _summary_lines(summary: Summary) -> Iterator[str]:
 
 
 def _one_line(text: str) -> str:
-    line = " ".join(part.strip() if index else part for index, part in enumerate(printable(text).split("\n")))
+    line = printable(text).replace("\n    ", ": ").replace("\n", " ")
     return line if len(line) <= LONGEST_LINE else f"{clipped(line, LONGEST_LINE)} (in full on the class page)"
