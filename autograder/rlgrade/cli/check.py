@@ -1,0 +1,62 @@
+"""rlgrade check"""
+
+import argparse
+from collections.abc import Sequence
+from contextlib import suppress
+
+from rlgrade.cli.own_work import add_work_arguments, chosen_work
+from rlgrade.errors import UsageError
+from rlgrade.grading.grader import Grader
+from rlgrade.results import Result
+from rlgrade.student.selection import Selection
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_work_arguments(parser)
+    parser.add_argument("--watch", action="store_true", help="check again each time you save, until Ctrl+C")
+    parser.add_argument("--json", action="store_true", help="print JSON: one document, or one line per check")
+
+
+def run(args: argparse.Namespace) -> int:
+    course, selection = chosen_work(args)
+    with Grader(course, confinement="if-possible", public=True) as grader:
+        if args.watch:
+            with suppress(KeyboardInterrupt):
+                _watch(selection, grader, args.json)
+        else:
+            _show([grader.grade(work) for work in selection.submissions()], args.json)
+    return 0
+
+
+def _show(results: Sequence[Result], as_json: bool) -> None:
+    if as_json:
+        from rlgrade.render.json_document import json_document
+
+        print(json_document(results), flush=True)
+    else:
+        from rlgrade.render.terminal import make_console
+        from rlgrade.student.progress import print_progress
+
+        print_progress(results, make_console())
+
+
+def _watch(selection: Selection, grader: Grader, as_json: bool) -> None:
+    from rlgrade.render.terminal import make_console
+    from rlgrade.student.watching import results_on_save
+    from rlgrade.text import printable
+
+    console = make_console()
+    console.stderr = as_json
+    for results in results_on_save(selection, grader):
+        if not as_json:
+            console.clear()
+        if isinstance(results, UsageError):
+            console.print(printable(str(results)), style="red")
+        else:
+            _show(results, as_json)
+        if not as_json:
+            console.print("Watching: save a file to check again. Ctrl+C stops.", style="dim")
+        # The first failure is slow to explain, and the first start is slow too: get both done while nobody waits.
+        grader.launcher.method  # noqa: B018
+        for assignment in selection.assignments:
+            grader.suite(assignment.id).suspects  # noqa: B018

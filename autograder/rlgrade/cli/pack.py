@@ -1,0 +1,56 @@
+"""rlgrade pack"""
+
+import argparse
+import os
+from pathlib import Path
+
+from rlgrade.cli.own_work import add_work_arguments, chosen_work
+from rlgrade.errors import UsageError
+from rlgrade.grading.grader import Grader
+from rlgrade.results import Result
+from rlgrade.student.packing import pack
+from rlgrade.student.progress import NOT_FINAL, is_started
+from rlgrade.text import printable
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_work_arguments(parser)
+    parser.add_argument("--out", type=Path, metavar="DIR", help="for the zips, one per assignment (submit)")
+
+
+def run(args: argparse.Namespace) -> int:
+    course, selection = chosen_work(args)
+    # Not beside the work, where an old zip would be taken for a second answer.
+    out = args.out or (course.root if Path.cwd().resolve().is_relative_to(course.root) else Path()) / "submit"
+    with Grader(course, confinement="if-possible", public=True) as grader:
+        checked = [(work, grader.grade(work)) for work in selection.submissions()]
+    if not (started := [(work, result) for work, result in checked if is_started(result)]):
+        raise UsageError(f"Nothing to pack: no exercise of {', '.join(w.assignment for w, _ in checked)} is started.")
+    refusals = []
+    for work, result in started:
+        target = out / f"{work.assignment}.zip"
+        try:
+            if result.problem:
+                raise UsageError(result.problem)
+            names = pack(work, selection.place(work.assignment), course.assignment(work.assignment), target)
+        except UsageError as error:
+            stale = f"\n{target} is older, and lacks your latest changes." if result.problem and target.exists() else ""
+            refusals.append(f"{work.assignment} was not packed. {error}{stale}")
+        else:
+            print(printable("\n  ".join([f"Packed {_short(target)}: {', '.join(names)}", *_remarks(result)])))
+    if refusals:
+        raise UsageError("\n".join(refusals))
+    print(NOT_FINAL)
+    return 0
+
+
+def _short(path: Path) -> str:
+    return os.path.relpath(path) if path.resolve().is_relative_to(Path.cwd().resolve()) else str(path)
+
+
+def _remarks(result: Result) -> list[str]:
+    remarks = [f"Public tests: {result.score:g}/{result.max_score:g}"]
+    for status in ("failed", "not started"):
+        if names := [exercise.name for exercise in result.exercises if exercise.status == status]:
+            remarks.append(f"{status.capitalize()}: {', '.join(names)}")
+    return remarks + [f"Note: {note}" for note in result.notes]

@@ -1,0 +1,46 @@
+"""Puts a release together in memory, so that nothing is written unless all of it is sound."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from rlgrade.checks.suite import Suite
+from rlgrade.course.layout import ENGINE, Course
+from rlgrade.errors import UsageError
+from rlgrade.release.bundles import bundle_files, require_otter
+from rlgrade.release.handout import handout_files, left_out
+from rlgrade.release.leaks import find_leaks
+from rlgrade.release.writing import write_release
+from rlgrade.zipping import within, zipped
+
+HANDOUT, BUNDLES = "student", "autograder"
+MOST_LEAKS = 10
+
+
+@dataclass(frozen=True)
+class Release:
+    handout: Path
+    bundles: list[Path]
+    left_out: list[str]
+    """The files in the assignments' folders that students do not get."""
+
+
+def release(course: Course, out: Path, *, with_bundles: bool = True) -> Release:
+    if with_bundles:
+        require_otter()
+    if any(out.resolve().is_relative_to(folder) for folder in (*course.secrets, course.root / "assignments", ENGINE)):
+        raise UsageError(f"{out} lies among the files that a release is made from. Choose another --out.")
+    for assignment in course.assignments.values():
+        for public in (False, True):  # an exercise without tests would otherwise fail only once students have it
+            Suite(course, assignment, course.settings.seed, public)
+    try:
+        handout = handout_files(course)
+        if leaks := find_leaks(course, handout):
+            more = [f"and {len(leaks) - MOST_LEAKS} more."] * (len(leaks) > MOST_LEAKS)
+            opening = "Nothing was written, because the handout would give answers away:"
+            raise UsageError("\n  ".join([opening, *leaks[:MOST_LEAKS], *more]))
+        bundles = within(BUNDLES, bundle_files(course, handout)) if with_bundles else {}
+        folder = within(HANDOUT, handout)
+        write_release(out, folder | {f"{HANDOUT}.zip": zipped(folder)} | bundles, HANDOUT)
+    except OSError as error:
+        raise UsageError(f"{error.filename}: {error.strerror}.") from None
+    return Release(out / HANDOUT, [out / path for path in bundles], left_out(course, handout))

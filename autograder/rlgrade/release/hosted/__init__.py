@@ -1,0 +1,1 @@
+"""Grading inside a bundle, under Otter or on Gradescope."""

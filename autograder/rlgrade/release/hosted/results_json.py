@@ -1,0 +1,40 @@
+"""Gradescope's results.json. All text is marked as plain, since some of it is the student's."""
+
+from typing import Any
+
+from rlgrade.course.settings import Visibility
+from rlgrade.results import ExerciseResult, Result
+
+Document = dict[str, Any]
+_PLAIN = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
+
+
+def graded(public: Result, hidden: Result, visibility: Visibility) -> Document:
+    """Only entries with the hidden visibility draw on `hidden`. There is no total: Gradescope adds the scores up."""
+    summary = [public.problem] if public.problem else [f"{public.file} was graded.", *public.notes]
+    tests = [_entry("Your submission", "\n".join(summary), not public.problem, visibility.public)]
+    for exercise in () if public.problem else public.exercises:
+        tests.append(_exercise(f"Public tests: {exercise.name}", exercise, visibility.public))
+    for exercise in hidden.exercises:
+        points = {"score": exercise.score, "max_score": exercise.max_score}
+        tests.append(_exercise(exercise.name, exercise, visibility.hidden) | points)
+        tests[-1]["extra_data"] = {"mistake": exercise.mistake}
+    return _document("The public tests carry no points. Your grade comes from the hidden tests.", tests)
+
+
+def not_graded(cause: str) -> Document:
+    """It has no score at all, so that it cannot be taken for a zero. Only staff see the cause."""
+    text = "The grader did not finish, so this is not a grade. Please tell your instructor."
+    return _document(text, [_entry("Not graded", text, False, "visible"), _entry("Cause", cause, False, "hidden")])
+
+
+def _document(output: str, tests: list[Document]) -> Document:
+    return {"output": output, **_PLAIN, "stdout_visibility": "hidden", "tests": tests}
+
+
+def _exercise(name: str, exercise: ExerciseResult, visibility: str) -> Document:
+    return _entry(name, exercise.message, exercise.status == "passed", visibility)
+
+
+def _entry(name: str, output: str, passed: bool, visibility: str) -> Document:
+    return {"name": name, "status": "passed" if passed else "failed", "output": output, "visibility": visibility}

@@ -1,0 +1,27 @@
+"""Reads the folders that go into a release, and fills in its templates."""
+
+from pathlib import Path
+
+import jinja2
+
+from rlgrade.intake.names import is_clutter
+from rlgrade.zipping import Files
+
+
+def files_in(folder: Path) -> Files:
+    """All but caches and hidden files. A folder that does not exist is empty."""
+    files: Files = {}
+    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
+        if is_clutter(path.name):
+            continue
+        if path.is_dir():
+            files |= {f"{path.name}/{name}": data for name, data in files_in(path).items()}
+        else:
+            files[path.name] = path.read_bytes()
+    return files
+
+
+def template(name: str, **values: object) -> str:
+    loader = jinja2.PackageLoader(__package__)
+    environment = jinja2.Environment(loader=loader, undefined=jinja2.StrictUndefined, keep_trailing_newline=True)
+    return environment.get_template(f"{name}.jinja").render(values)

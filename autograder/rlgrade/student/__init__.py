@@ -1,0 +1,1 @@
+"""What students run on their own work: the public check, its watch mode, packing, and the same in a notebook."""

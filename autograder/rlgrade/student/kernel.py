@@ -1,0 +1,85 @@
+"""Runs one exercise's public tests on the functions as they are defined right now in a notebook's kernel."""
+
+import copy
+import inspect
+import textwrap
+from collections.abc import Mapping
+from contextlib import redirect_stdout
+from typing import Any, cast
+
+from rlgrade.checks.suite import Suite
+from rlgrade.diagnosis.diagnose import diagnose
+from rlgrade.grading.attempt import Attempt
+from rlgrade.grading.feedback import counterexample, other_failures
+from rlgrade.loading.program import Program
+from rlgrade.plotting.watchdog import Stalled, watchdog
+from rlgrade.plotting.work import Place, Work
+from rlgrade.sandbox.worker import Reply, Worker
+from rlgrade.submission import Submission
+from rlgrade.worker import wire
+from rlgrade.worker.calls import make_call
+from rlgrade.worker.serve import Printed
+
+WALL_FACTOR = 3
+"""A kernel's call is timed by the clock, so it gets more than the CPU budget."""
+
+
+class KernelWorker:
+    """Takes a worker's place, and calls the kernel's own objects."""
+
+    alive = True
+
+    def __init__(self, namespace: Mapping[str, Any]) -> None:
+        self._namespace, self._seconds = namespace, 0.0
+        self.first_error: tuple[BaseException, Place | None] | None = None
+
+    def allow(self, seconds: float) -> None:
+        self._seconds = seconds
+
+    def request(self, _kind: str, name: str, args: tuple[Any, ...], driver: bytes | None) -> Reply:
+        def function(*arguments: Any) -> Any:
+            try:
+                return self._namespace[name](*arguments)
+            except BaseException as error:
+                self.first_error = self.first_error or (error, Work(self._namespace).place_of(error))
+                raise
+
+        printed = Printed()
+        with redirect_stdout(printed), watchdog(self._seconds * WALL_FACTOR):
+            reply = make_call(function, copy.deepcopy(args), driver)
+        if reply.get("raised") == Stalled.__name__:
+            return {"stopped": "cpu", "seconds": self._seconds}
+        return cast(Reply, wire.decode(wire.encode(reply | {"tail": printed.tail})))
+
+
+def check_in_kernel(suite: Suite, exercise: str, namespace: Mapping[str, Any], cpu_seconds: float) -> str:
+    """What the student reads."""
+    if not callable(namespace.get(exercise)):
+        return f"{exercise} is not defined. Run its cell first."
+    submission = Submission("", suite.assignment.id, source=_source(namespace[exercise]))
+    program, worker = Program(submission, [exercise]), KernelWorker(namespace)
+    attempt = Attempt(suite, submission, exercise, cast(Worker, worker), cpu_seconds).run()
+    if not attempt.failed:
+        return f"{exercise} passes its public tests. This is not final: the hidden tests go further."
+    error, place = worker.first_error or (None, None)
+    if isinstance(error, NotImplementedError) and place:
+        unwritten = "is not started" if place.function == exercise else f"needs {place.function}, which is not started"
+        return f"{exercise} {unwritten}. Once you have written it, run its cell again."
+    lines = [
+        f"{exercise} passes {len(attempt.passed)} of its {len(attempt.checks)} public tests.",
+        diagnose(attempt, program)[1],
+        *counterexample(attempt.failed[0], program, with_output=True),
+        *other_failures(attempt),
+        f"It stopped in {place.function}, at {place.where}:\n    {place.code.strip()}" if place else "",
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def _source(function: Any) -> str:
+    """Only for the wording of feedback, such as the names of the parameters."""
+    try:
+        source = textwrap.dedent(inspect.getsource(function))
+        compile(source, "<cell>", "exec")
+    except (OSError, TypeError, SyntaxError):
+        return ""
+    return source

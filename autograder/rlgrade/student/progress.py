@@ -1,0 +1,40 @@
+"""Shows public results, and what to do next."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from rlgrade.render.terminal import print_result
+from rlgrade.results import Result
+from rlgrade.text import printable
+
+NOT_FINAL = "This score is not final: your grade comes from hidden tests, which go further."
+
+
+def is_started(result: Result) -> bool:
+    """A note counts: it may be about the only cell that was written, which does not parse."""
+    return bool(result.problem or result.notes) or any(each.status != "not started" for each in result.exercises)
+
+
+def next_step(results: Sequence[Result]) -> str:
+    """Work under way comes before an assignment that has not been started."""
+    for result in sorted(results, key=lambda result: not is_started(result)):
+        if result.problem and result.file:
+            return f"Next: fix {result.file}, so that it can be read."
+        if result.problem:
+            return f"Next: keep your answers in one file, or name it: rlgrade check {result.assignment} FILE"
+        for exercise in result.exercises:
+            if exercise.status != "passed":
+                return f"Next: {'fix' if exercise.status == 'failed' else 'write'} {exercise.name} in {result.file}."
+    return "Every public test passes. Reread the docstrings for cases that they leave out, then run `rlgrade pack`."
+
+
+def print_progress(results: Sequence[Result], console: Console) -> None:
+    started = [result for result in results if is_started(result)]
+    for result in started or results[:1]:
+        print_result(result, console)
+    if others := [result.assignment for result in results[0 if started else 1 :] if not is_started(result)]:
+        console.print(Text(f"Not started: {', '.join(others)}", "dim"))
+    console.print(Text(NOT_FINAL, "dim"))
+    console.print(Text(printable(next_step(results)), "bold"))
