@@ -9,6 +9,9 @@ SOLUTION_BLOCK = re.compile(
 
 
 def make_stub(solution: str) -> str:
+    # Without its END, a block would swallow the next function.
+    if any("# BEGIN SOLUTION" in block["body"] for block in SOLUTION_BLOCK.finditer(solution)):
+        raise ValueError("the marker '# BEGIN SOLUTION' has no partner")
     stub = SOLUTION_BLOCK.sub(
         lambda block: "" if block["silent"] else f"{block['indent']}raise NotImplementedError\n", solution
     )
