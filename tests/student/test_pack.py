@@ -1,0 +1,75 @@
+import json
+
+from rlgrade.zipping import unzipped, zipped
+
+from .answering import answer_in
+
+
+def packed(handout):
+    return unzipped((handout / "submit" / "hw1_returns.zip").read_bytes())
+
+
+def test_only_started_work_is_packed_and_unchanged(handout, hw1, solved, rlgrade):
+    hw1.write_text(solved.replace("gamma * G\n", "G\n"))
+    status, output = rlgrade("pack")
+    assert status == 0
+    assert "Failed: returns_to_go" in output
+    assert [path.name for path in (handout / "submit").iterdir()] == ["hw1_returns.zip"]
+    assert packed(handout) == {"hw1_returns.py": hw1.read_bytes()}
+
+
+def test_the_notebook_is_packed_and_not_the_blank_file(handout, hw1, solved, rlgrade, monkeypatch):
+    notebook = hw1.with_suffix(".ipynb")
+    answer_in(notebook, solved)
+    monkeypatch.chdir(hw1.parent)
+    assert rlgrade("pack")[0] == 0
+    assert packed(handout) == {"hw1_returns.ipynb": notebook.read_bytes()}
+
+
+def test_own_modules_come_along_below_the_one_file_that_otter_allows(handout, hw1, solved, rlgrade):
+    (hw1.parent / "tools").mkdir()
+    (hw1.parent / "tools" / "sums.py").write_text("def total(values):\n    return float(sum(values))\n")
+    hw1.write_text("from tools.sums import total\n" + solved.replace("float(np.sum(", "total(("))
+    assert rlgrade("pack")[0] == 0
+    assert [name for name in packed(handout) if "/" not in name] == ["hw1_returns.py"]
+    (result,) = json.loads(rlgrade("check", "submit/hw1_returns.zip", "--json")[1])["submissions"]
+    assert result["score"] == 100
+
+
+def test_work_inside_a_zip(handout, solved, rlgrade):
+    (handout / "mine.zip").write_bytes(zipped({"folder/answers.py": solved.encode()}))
+    assert rlgrade("pack", "mine.zip")[0] == 0
+    assert packed(handout) == {"hw1_returns.py": solved.encode()}
+
+
+def test_work_that_does_not_load_is_refused_and_the_old_zip_is_named(handout, hw1, solved, rlgrade):
+    hw1.write_text(solved)
+    rlgrade("pack")
+    hw1.write_text(solved + "\ndef (")
+    status, output = rlgrade("pack")
+    assert status == 2
+    assert "was not packed" in output
+    assert "lacks your latest changes" in output
+    assert packed(handout) == {"hw1_returns.py": solved.encode()}
+
+
+def test_a_statement_that_fails_to_load_is_pointed_out(hw1, solved, rlgrade):
+    hw1.write_text("import not_installed\n" + solved.replace("np.sum(", "not_installed.sum("))
+    assert "Note: Skipped line 1 (import not_installed)" in rlgrade("pack")[1]
+
+
+def test_nothing_started(handout, rlgrade):
+    status, output = rlgrade("pack")
+    assert (status, "Nothing to pack" in output) == (2, True)
+    assert not (handout / "submit").exists()
+
+
+def test_it_replaces_its_own_zip_and_no_other(handout, hw1, solved, rlgrade):
+    hw1.write_text(solved)
+    rlgrade("pack")
+    hw1.write_text(solved + "# later\n")
+    rlgrade("pack")
+    assert packed(handout)["hw1_returns.py"].endswith(b"# later\n")
+    (handout / "submit" / "hw1_returns.zip").write_bytes(zipped({"notes.txt": b"mine"}))
+    assert rlgrade("pack")[0] == 2
+    assert packed(handout) == {"notes.txt": b"mine"}
