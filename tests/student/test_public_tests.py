@@ -56,15 +56,15 @@ def test_they_need_no_solution_and_no_hypothesis(assignment):
         ("hw2_mdp", "R + gamma * (P @ V)", "gamma * (R + P @ V)", "q_from_v", "not the reward"),
         ("hw2_mdp", "np.abs(V_new - V)", "(V_new - V)", "policy_evaluation", "absolute change"),
         ("hw3_prediction", "r if terminated else r +", "r +", "td_error", "just r"),
-        ("hw3_prediction", "s_next, terminated, alpha", "s_next, terminated or truncated, alpha", "td0_prediction", "`truncated`"),
+        ("hw3_prediction", "terminated, alpha", "terminated or truncated, alpha", "td0_prediction", "Only `term"),
         ("hw4_control", "Q[s_next, a_next]\n", "Q[s_next].max()\n", "sarsa_step", "Q-learning's target"),
         ("hw4_control", "Q[s_next].max()\n", "Q[s_next].argmax()\n", "q_learning_step", "not the index"),
         ("hw4_control", "q == q.max()", "np.arange(len(q)) == q.argmax()", "epsilon_greedy_probs", "only the first"),
-        ("hw4_control", "first_returns[pair] = G", "first_returns.setdefault(pair, G)", "train_mc_control", "last visit"),
+        ("hw4_control", "returns[pair] = G", "returns.setdefault(pair, G)", "train_mc_control", "last visit"),
         ("hw5_bandits", "inv_cdf(confidence)", "inv_cdf((1 + confidence) / 2)", "confidence_bound_arm", "one-sided"),
         ("hw5_bandits", "true_means.max() -", "true_means[arms].max() -", "cumulative_regret", "best of all arms"),
     ],
-)  # fmt: skip
+)
 def test_common_mistakes_get_their_hint(course, check, name, right, wrong, exercise, hint):
     source = course.assignment(name).solution.read_text()
     assert right in source
