@@ -15,14 +15,13 @@ from rlgrade.render.spreadsheet import csv_text
 ASSIGNMENT = "hw4_control"
 FIRST_ID = 1001
 LATE = {3, 8}
-MISTAKE_COUNTS = {
-    "train_sarsa": 6,
-    "q_learning_step": 4,
-    "epsilon_greedy_probs": 3,
-    "train_mc_control": 3,
-    "discretize": 2,
-}
-"""How many students make the catalogue's first mistake in each of these functions."""
+MISTAKES = [  # its id in the catalogue, the function that it is in, and how many students make it
+    ("q-mask-truncation", "train_sarsa", 6),
+    ("q-no-terminal-mask", "q_learning_step", 4),
+    ("eg-flipped", "epsilon_greedy_probs", 3),
+    ("decay-never-applied", "train_mc_control", 3),
+    ("bin-top-edge", "discretize", 2),
+]
 WORKING_STUDENTS = 12
 ADJUSTMENTS = f"""\
 [late]
@@ -36,10 +35,12 @@ comment = "Extension granted."
 
 def answers(assignment: Assignment) -> list[str]:
     """The reference solution once for each student, with the mistakes dealt out among them."""
-    sources = [assignment.solution.read_text(encoding="utf-8")] * WORKING_STUDENTS
-    mistakes, dealer = load_mistakes(assignment), random.Random(0)
-    for function, count in MISTAKE_COUNTS.items():
-        edit = next(edit for mistake in mistakes for edit in mistake.edits if function in edit.functions)
+    solution = assignment.solution.read_text(encoding="utf-8")
+    sources = [f"# Synthetic submission {number + 1}\n{solution}" for number in range(WORKING_STUDENTS)]
+    catalogue, dealer = load_mistakes(assignment), random.Random(0)
+    for name, function, count in MISTAKES:
+        edits = (edit for mistake in catalogue if mistake.id == name for edit in mistake.edits)
+        edit = next(edit for edit in edits if function in edit.functions)
         for number in dealer.sample(range(2, WORKING_STUDENTS), count):
             sources[number] = sources[number].replace(*edit.definition(sources[number], function))
     return sources
