@@ -33,6 +33,9 @@ check: $(VENV)/.installed ## Run the public tests on assignments/ (ASSIGNMENT=id
 plot: $(VENV)/.installed ## Draw the experiments of ASSIGNMENT=id into plots/
 	@$(RLGRADE) plot "$$ASSIGNMENT" "$$SUBMISSION" $(ARGS)
 
+demo: $(VENV)/.installed ## Grade a small synthetic class, and say where its pages are
+	@$(BIN)/python examples/demo.py --out "$$OUT/demo"
+
 release: $(VENV)/.installed-otter ## Write the student handout and the Gradescope bundles to out/release
 	@$(RLGRADE) release --out "$$OUT/release" $(ARGS)
 
@@ -41,6 +44,9 @@ check-solutions: $(VENV)/.installed ## Check the course itself, or your own SOLU
 
 stubs: $(VENV)/.installed ## Make the stubs and the handouts' points again from solutions/ and course.toml
 	@$(RLGRADE) stubs $(ARGS)
+
+figures: $(VENV)/.installed-envs ## Draw the handouts' figures again from solutions/
+	for folder in assignments/*/; do $(RLGRADE) plot "$$(basename "$$folder")" solutions --out "$$folder/figures" || exit; done
 
 test: $(VENV)/.installed-dev ## Run the project's tests
 	$(BIN)/pytest --numprocesses auto --dist worksteal --quiet $(ARGS)
@@ -56,3 +62,15 @@ test-long: $(VENV)/.installed-dev ## Run the tests that take minutes
 
 test-envs: $(VENV)/.installed-dev $(VENV)/.installed-envs ## Test the Box2D, MuJoCo and Atari experiments
 	$(BIN)/pytest -m envs $(ARGS)
+
+mutate: $(VENV)/.installed-mutate ## Grade every mechanical mutant of the references
+	$(BIN)/python benchmarks/mutate.py $(ARGS)
+
+fresh-bugs: $(VENV)/.installed ## Grade the bugs that were written without sight of the checks
+	$(BIN)/python benchmarks/fresh_bugs.py benchmarks/fresh_bugs/*/*.toml $(ARGS)
+
+calibrate: $(VENV)/.installed ## Run correct solutions over many seeds, and report the margins
+	$(BIN)/python benchmarks/calibrate.py $(ARGS)
+
+bench: $(VENV)/.installed-bench ## Time rlgrade beside Otter and nbgrader
+	$(BIN)/python benchmarks/speed.py $(ARGS)

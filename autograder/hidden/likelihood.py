@@ -28,15 +28,20 @@ def evidence(events, chances, groups):
     return np.logaddexp.reduce(logs, axis=2) - np.log(len(TILTS))
 
 
-def expect_likely(draws):
-    """Fails if the actions are far from their probabilities. Returns True if they are suspicious, short of that."""
+def expect_likely(draws, policy=None):
+    """Fails if the actions are far from their probabilities. Returns True if they are suspicious, short of that.
+
+    `policy` has a row per draw, and decides which events are counted. Diagnosis needs it to be the real policy:
+    seen through a mistaken one that is uniform, any behaviour would look alike.
+    """
     if draw := impossible_draw(draws):
         text = f"After {draw.t} steps of episode {draw.episode} it chose an action that has probability 0 there."
         raise mismatch(text, draw.action, f"one of {np.flatnonzero(draw.probabilities > 0).tolist()}")
     if len(draws) < TOO_FEW:
         return False
     p, actions = np.array([draw.probabilities for draw in draws]), np.array([draw.action for draw in draws])
-    sets, groups = _action_sets(p, actions), _groups(p, draws)
+    policy = p if policy is None else policy
+    sets, groups = _action_sets(policy, actions), _groups(policy, draws)
     members = np.stack(list(sets.values()), axis=1)
     events = members[np.arange(len(p)), :, actions]
     chances = np.minimum((members * p[:, None, :]).sum(axis=2), 1)

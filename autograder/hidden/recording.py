@@ -7,7 +7,9 @@ so nothing that the worker says about states or rewards is believed.
 from collections import Counter
 from typing import NamedTuple
 
-from rlgrade.testing import Failure, Live, expect_close, mismatch
+import numpy as np
+
+from rlgrade.testing import Failure, Live, expect_close, expect_repeatable, mismatch, seeded_rng
 
 
 class Step(NamedTuple):
@@ -64,7 +66,33 @@ def expect_same_play(logs, env, callback):
         if len(actions) != len(expected_actions):
             raise mismatch("It took the wrong number of steps.", len(actions), len(expected_actions))
     calls = logs[1][: len(callback.log)]  # one more call, whose answer is not used, does no harm
-    for position in range(len(callback.log[0])):
-        got, expected = ([call[position] for call in log] for log in (calls, callback.log))
-        expect_close(got, expected, f"list of what it passed as the callback's argument {position + 1}")
-    expect_close(resets[0][1], env.log[0][1], "list of actions passed to env.step")
+    if len(calls) != len(callback.log):
+        raise mismatch("It called the function it was given too few times.", len(calls), len(callback.log))
+    try:
+        for position in range(len(callback.log[0]) if calls else 0):
+            got, expected = ([call[position] for call in log] for log in (calls, callback.log))
+            expect_close(got, expected, f"argument {position + 1} to the function it was given, listed call by call,")
+        expect_close(resets[0][1], env.log[0][1], "list of actions passed to env.step")
+    except Failure as failure:
+        failure.symptom = None  # a wrong shape here is not that of its result
+        raise
+
+
+def _twice_on_one_env(train, env, seed, *settings):
+    """Runs in the worker."""
+    results = []
+    for _ in range(2):
+        env.reset(seed=seed)
+        results.append(train(env, *settings, np.random.default_rng(seed)))
+    return results
+
+
+def expect_no_memory(theirs, env, seed, *settings):
+    """Equal seeds must give equal results, on a new environment or on one that has been used before."""
+
+    def run():
+        outcome = theirs.outcome(recorded(env, seed), *settings, seeded_rng(seed))
+        return [outcome.logs[0], outcome.value]
+
+    expect_repeatable(run)
+    expect_repeatable(list(theirs.drive(_twice_on_one_env, Live(env), seed, *settings).value).pop)

@@ -87,8 +87,8 @@ def epsilon_greedy_mistakes(function):
             with_epsilon("epsilon**2"),
         ),
         mistake(
-            "eg-zero-epsilon-falsy",
-            "With epsilon = 0 you still explore. Is 0 being read as 'not given'?",
+            "eg-explores-at-zero",
+            "With epsilon = 0 you still explore. Look for a default that replaces 0, a floor, or <= where < belongs.",
             *(with_epsilon(f"epsilon or {default}") for default in (0.1, 0.05, 0.01, 1.0)),
         ),
         mistake(

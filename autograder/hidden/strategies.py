@@ -52,12 +52,12 @@ def fill(kind, rng, shape):
 
 
 def fill_probabilities(rng, shape):
-    """Rows that sum to 1: certain, in quarters with some zeros, or all different."""
-    n = shape[-1]
-    draws = rng.choice([1, 4, 4, 0])
-    if draws:
-        return rng.multinomial(draws, np.full(n, 1 / n), shape[:-1]) / draws
-    return rng.dirichlet(np.ones(n), shape[:-1])
+    """Rows that sum to 1: certain, in quarters with some zeros, all different, or with some tiny entries."""
+    n, kind = shape[-1], rng.choice(["certain", "quarters", "quarters", "different", "tiny"])
+    if kind in ("different", "tiny") and n > 1:
+        return rng.dirichlet(np.full(n, 1.0 if kind == "different" else 0.1), shape[:-1])
+    draws = 1 if kind == "certain" else 4
+    return rng.multinomial(draws, np.full(n, 1 / n), shape[:-1]) / draws
 
 
 @st.composite

@@ -83,9 +83,9 @@ def test_discrete(student, solution, seed, n, start, draws):
 @pytest.mark.parametrize(
     "space, draws",
     [
-        ("gym.spaces.Box(-2.0, 2.0, (1,))", 600),
         ("gym.spaces.Box(np.float32([0, -3, 10]), np.float32([1, -1, 500]))", 600),
         ("gym.spaces.Box(np.array([[0, 1.0], [-9, 4]]), np.array([[1e-3, 1], [9, 5]]), dtype=np.float64)", 300),
+        ("gym.spaces.Box(-2.0, 2.0, (1,))", 600),
         ("gym.spaces.Box(-1.0, 1.0, (2, 1, 3))", 200),
     ],
 )

@@ -12,6 +12,16 @@ return V
 """
 
 
+def stopping_on(*changes):
+    """With two arrays, and with in-place sweeps: stopped early, they give different values."""
+    sweep = "V_new = V.copy()\n        for s in range(len(R)): V_new[s] = {}[s]"
+    backups = {"policy_evaluation": f"v_from_q({LOOK_AHEAD}, policy)", "value_iteration": f"{LOOK_AHEAD}.max(axis=1)"}
+    for change in changes:
+        yield edit(SWEEPS, {CHANGE: change})
+        for function, backup in backups.items():
+            yield edit(function, {CHANGE: change, f"V_new = {backup}": sweep.format(backup.replace("V,", "V_new,"))})
+
+
 def capped(sweeps):
     return edit(
         SWEEPS,
@@ -194,8 +204,7 @@ ITERATION = [
     Mistake(
         "dp-delta-no-abs",
         "Your stopping test uses the signed change, so it stops too soon when values move the other way. Take the absolute value.",
-        edit(SWEEPS, {CHANGE: "(V_new - V).max()"}),
-        edit(SWEEPS, {CHANGE: "(V - V_new).max()"}),
+        *stopping_on("(V_new - V).max()", "(V - V_new).max()", "abs((V_new - V).max())"),
     ),
     Mistake(
         "dp-delta-not-reset",
@@ -206,15 +215,7 @@ ITERATION = [
     Mistake(
         "dp-delta-not-largest",
         "You stop when some values have settled. Go on until the largest change over all states is below tol.",
-        *(
-            edit(SWEEPS, {CHANGE: change})
-            for change in (
-                "np.abs(V_new - V)[-1]",
-                "np.abs(V_new - V).mean()",
-                "np.abs(V_new - V).min()",
-                "abs((V_new - V).max())",
-            )
-        ),
+        *stopping_on("np.abs(V_new - V)[-1]", "np.abs(V_new - V).mean()", "np.abs(V_new - V).min()"),
     ),
     Mistake(
         "dp-own-tolerance",
@@ -269,4 +270,5 @@ ITERATION = [
     ),
 ]
 
+MAY_IGNORE = ["tol"]  # an exact method has no use for it
 MISTAKES = MODEL + BACKUPS + ITERATION

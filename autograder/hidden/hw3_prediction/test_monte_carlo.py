@@ -102,4 +102,4 @@ def test_converges(student, seed):
     def measure(run):
         return [error_margin("Monte Carlo", student.mc_prediction(walks(10 * seed + run), 7, 1.0, None, True), 0.08)]
 
-    best_of(5, student, measure)
+    best_of(6, student, measure)

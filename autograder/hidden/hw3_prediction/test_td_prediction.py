@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rlgrade.testing import as_numbers, best_of, expect_repeatable, grades, seeded_rng
+from rlgrade.testing import as_numbers, best_of, grades, seeded_rng
 
 from ..likelihood import expect_likely
-from ..recording import episodes_played, recorded
+from ..recording import episodes_played, expect_no_memory, recorded
 from ..replay import Playback, expect_same_table
 from ..strategies import ENDS, fill_probabilities, inner_rates, seeds
 from .random_walk import UNIFORM, error_margin
@@ -25,7 +25,8 @@ def expect_replay(student, solution, env, policy, n_episodes, alpha, gamma, seed
     playback = Playback(played_on.build(), episodes)
     expected = solution.td0_prediction(playback, policy, n_episodes, alpha, gamma, playback)
     expect_same_table(outcome.value, expected, episodes, "V")
-    if expect_likely(playback.draws) and second_look:
+    rows = policy[[step.s for steps in episodes for step in steps]]
+    if expect_likely(playback.draws, rows) and second_look:
         expect_replay(student, solution, env, policy, 8 * n_episodes, alpha, gamma, seed + 1, second_look=False)
 
 
@@ -72,13 +73,7 @@ def test_follows_the_policy(student, solution, seed, env, n_episodes):
 @grades("td0_prediction")
 def test_is_seeded(student, solution, seed):
     """Equal seeds give equal results"""
-    env = "RandomMDP(3, 3, ending=0.2)"
-
-    def run():
-        outcome = student.td0_prediction.outcome(recorded(env, seed), POLICY, 20, 0.25, 0.9, seeded_rng(seed))
-        return [outcome.value, outcome.logs[0]]
-
-    expect_repeatable(run)
+    expect_no_memory(student.td0_prediction, "RandomMDP(3, 3, ending=0.2)", seed, POLICY, 15, 0.25, 0.9)
     expect_replay(student, solution, "Cliff(2, 3)", np.full((6, 4), 0.25), 3, 0.25, 0.9, seed)
 
 
@@ -90,4 +85,4 @@ def test_converges(student, seed):
         env, rng = recorded("RandomWalk()", seed), seeded_rng(10 * seed + run)
         return [error_margin("TD(0)", student.td0_prediction(env, UNIFORM, 200, 0.08, 1.0, rng), 0.15)]
 
-    best_of(5, student, measure)
+    best_of(6, student, measure)

@@ -29,6 +29,18 @@ def unless(condition):
 
 LOOPS = [
     loop(
+        "q-truncation-hides-termination",
+        "When a step is both terminated and truncated, you still bootstrap. Terminated removes the bootstrap in any case.",
+        {"terminated, alpha": "terminated and not truncated, alpha"},
+        functions=TD,
+    ),
+    Mistake("q-self-loop-skipped", "You do not learn from steps that stay in the same state.", *unless("s == s_next")),
+    loop(
+        "returns-whole-numbers",
+        "Your episode returns lose their fractions. Are they kept in an integer array?",
+        {"return Q, episode_returns": "return Q, np.trunc(episode_returns)"},
+    ),
+    loop(
         "q-mask-truncation",
         "You drop the bootstrap when an episode is truncated. Only terminated removes it: a time limit does not end the task.",
         {"terminated, alpha": "terminated or truncated, alpha"},
@@ -39,6 +51,7 @@ LOOPS = [
         "You do not learn from the last step of an episode. Update before you leave the loop.",
         *unless("terminated or truncated"),
         *unless("truncated"),
+        *unless("truncated and not terminated"),
     ),
     loop(
         "decay-never-applied",

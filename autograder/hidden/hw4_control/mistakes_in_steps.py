@@ -184,6 +184,11 @@ UPDATES = [
 
 EXPECTATIONS = [
     expectation(
+        "es-divides-by-states",
+        "You spread epsilon over the number of states. len(Q) counts rows; the actions are its columns.",
+        "epsilon * q.sum() / len(Q) + (1 - epsilon) * q.max()",
+    ),
+    expectation(
         "es-epsilon-undivided",
         "Each action gets the weight epsilon. It should be epsilon divided by the number of actions.",
         "epsilon * q.sum() + (1 - epsilon) * q.max()",

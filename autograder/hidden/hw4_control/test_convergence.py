@@ -16,7 +16,7 @@ from ..recording import episodes_played, recorded
 from .training import schedule
 
 CLIFF = "gym.make('CliffWalking-v1')"
-RUNS = 6
+RUNS = 8
 
 
 class Learning:

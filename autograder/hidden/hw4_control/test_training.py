@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rlgrade.testing import expect_repeatable, grades, seeded_rng
+from rlgrade.testing import grades
 
-from ..recording import recorded
+from ..recording import expect_no_memory
 from ..strategies import ENDS, inner_rates, seeds
 from .training import expect_replay, schedule
 
@@ -46,13 +46,16 @@ def test_edges(student, solution, exercise, seed):
 
 
 @grades(*TRAINERS, slow=True)
-def test_truncation(student, solution, exercise, seed):
+@pytest.mark.parametrize(
+    "env, n_episodes, epsilons",
+    [
+        *((f"RandomMDP(2, 2, ending=0, time_limit={limit})", 1, (0.5,)) for limit in (4, 7, 10)),
+        ("FreshStates(2, 2 * {n}, 3, ending=0.15, time_limit=2)", 100, (0.8, 0.8, 0.0)),
+    ],
+)
+def test_truncation(student, solution, exercise, seed, env, n_episodes, epsilons):
     """Truncation ends an episode, but is not termination"""
-    for run in range(3):
-        env = f"RandomMDP(2, 2, ending=0, time_limit={4 + 3 * run})"
-        expect_replay(student, solution, exercise, env, 1, 0.25, 0.9, schedule(0.5), seed + run)
-    env = "FreshStates(2, 2 * {n}, 3, ending=0.15, time_limit=2)"
-    expect_replay(student, solution, exercise, env, 100, 0.25, 0.9, schedule(0.8, 0.8, 0.0), seed)
+    expect_replay(student, solution, exercise, env, n_episodes, 0.25, 0.9, schedule(*epsilons), seed)
 
 
 @grades("train_sarsa", slow=True)
@@ -79,12 +82,10 @@ def test_behaviour(student, solution, exercise, seed, env, n_episodes, epsilons)
 
 @grades(*TRAINERS, slow=True)
 def test_long_and_seeded(student, solution, exercise, seed):
-    """Equal seeds give equal results, and a long episode is played to its end"""
-
-    def run():
-        env = recorded("RandomMDP(12, 4, ending=0.2)", seed)
-        outcome = student[exercise].outcome(env, 12, 0.5, 0.9, schedule(0.5), seeded_rng(seed))
-        return [outcome.logs[0], outcome.value]
-
-    expect_repeatable(run)
-    expect_replay(student, solution, exercise, "Corridor(1010)", 1, 0.5, 0.999, schedule(0.5), seed, actions=False)
+    """Long runs are played to the end, and equal seeds give equal results"""
+    expect_no_memory(student[exercise], "RandomMDP(12, 4, ending=0.2)", seed, 10, 0.5, 0.9, schedule(0.5))
+    alpha, epsilon = step_sizes(exercise, 0.01)[0], schedule(0.5)
+    expect_replay(
+        student, solution, exercise, "RandomMDP(1, 1, ending=1)", 300, alpha, 0.9, epsilon, seed, actions=False
+    )
+    expect_replay(student, solution, exercise, "Corridor(1010)", 1, 0.5, 0.999, epsilon, seed, actions=False)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -33,12 +34,12 @@ def expect_replay(student, solution, exercise, env, n_episodes, alpha, gamma, ep
     spaces = played_on.build()
     their_q = as_numbers(got_q, (spaces.observation_space.n, spaces.action_space.n), "Q")
 
-    def replay(reference):
-        def play(guess=0, unseen=()):
-            playback = Playback(spaces, episodes, guess, unseen)
-            return *reference[exercise](playback, n_episodes, alpha, gamma, epsilon.build(), playback), playback.draws
+    def play(reference, guess=0, unseen=()):
+        playback = Playback(spaces, episodes, guess, unseen)
+        return *reference[exercise](playback, n_episodes, alpha, gamma, epsilon.build(), playback), playback.draws
 
-        Q, returns, draws = _fill_in_unseen_draws(play, episodes, their_q)
+    def replay(reference):
+        Q, returns, draws = _fill_in_unseen_draws(partial(play, reference), episodes, their_q)
         if exercise in MAY_CHOOSE_BEFORE_UPDATE:  # the two orders differ only after a step that stays in its state
             draws = [d for d in draws if not d.t or (last := episodes[d.episode][d.t - 1]).s != last.s_next]
         return Q, returns, draws
@@ -58,6 +59,9 @@ def expect_replay(student, solution, exercise, env, n_episodes, alpha, gamma, ep
         return
     if impossible_draw(draws):
         _, _, draws = replay(_with_near_ties_tied(solution, width))
+    if solution is not solution.original:  # in diagnosis
+        real = {(draw.episode, draw.t): draw.probabilities for draw in play(solution.original)[2]}
+        expect_likely(draws, np.array([real.get((draw.episode, draw.t), draw.probabilities) for draw in draws]))
     if expect_likely(draws) and looks > 1:
         expect_replay(
             student, solution, exercise, env, 6 * n_episodes, alpha, gamma, epsilon, seed + 1, looks=looks - 1

@@ -58,11 +58,11 @@ def expect_same_run(student, solution, env, arm, horizon, seed):
     expected = solution.run_bandit(our_env, our_choose, horizon)
     got = unpack(outcome.value, "arms", "rewards")
     expect_same_play(outcome.logs, our_env, our_choose)
-    counts = np.asarray(outcome.logs[1][0][0])
-    if counts.dtype.kind not in "iu":
-        raise mismatch(
-            "The counts that it passes to choose are not integers.", str(counts.dtype), "int64", "float-counts"
-        )
+    for (counts, _), (our_counts, _) in zip(outcome.logs[1][:1], our_choose.log, strict=False):
+        if (counts := np.asarray(counts)).dtype.kind == "f" and our_counts.dtype.kind != "f":
+            raise mismatch(
+                "The counts that it passes to choose are not integers.", str(counts.dtype), "int64", "float-counts"
+            )
     for name, theirs, ours in zip(("arms", "rewards"), got, expected, strict=True):
         expect_close(theirs, ours, f"`{name}`")
 

@@ -1,7 +1,7 @@
 import math
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rlgrade.testing import as_index, grades, mismatch
@@ -62,6 +62,8 @@ def test_highest_bound(student, solution, exercise, history, scale, confidence):
 @grades(*RULES)
 @settings(max_examples=40)
 @given(history=histories(untried=True), scale=scales, confidence=confidences)
+@example(history=(np.array([3, 0]), np.array([1e15, 0.0])), scale=1.0, confidence=0.95)
+@example(history=(np.array([0, 3]), np.array([0.0, 1e15])), scale=1.0, confidence=0.95)
 def test_untried_arms(student, solution, exercise, history, scale, confidence):
     """An arm not yet pulled comes first"""
     for parameters in (parameters_for(exercise, scale, confidence), parameters_without_bonus(exercise, scale)):

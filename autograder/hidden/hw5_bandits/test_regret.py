@@ -11,7 +11,7 @@ from ..recording import recorded
 
 ARMS = np.array([0.9, 0.4, 0.3, 0.1])
 HORIZON = 2000
-RUNS = 5
+RUNS = 6
 GAPS = ARMS[0] - ARMS[1:]
 AUER_BOUND = 8 * math.log(HORIZON) * (1 / GAPS).sum() + (1 + math.pi**2 / 3) * GAPS.sum()
 

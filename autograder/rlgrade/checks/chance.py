@@ -17,12 +17,12 @@ from rlgrade.worker.calls import Live
 
 FALSE_ALARM = 1e-11
 """The most often that one comparison of a count with its probability fails correct code."""
-MAX_COMPARISONS = 100_000
-"""No submission meets more than this, which makes 1 in a million. The project's tests count them."""
+MAX_COMPARISONS = 50_000
+"""No submission meets more than this, which makes 1 in 2 million. The project's tests count them."""
 CONVICTION = math.log(2 / FALSE_ALARM)
 SUSPICION = 2.2
 """About 2.1 standard errors. Below it, drawing stops; that can only spare correct code."""
-LOOKS = 4
+LOOKS = 7
 
 
 def seeded_rng(seed: int) -> Live:
@@ -43,16 +43,16 @@ def expect_distribution(
 ) -> None:
     """Fails unless events happen with these probabilities. `draw(times, batch)` counts each in that many new trials.
 
-    It starts with `n` trials, and quadruples them while any count looks suspicious.
+    It starts with `n` trials, and doubles them while any count looks suspicious.
     """
     __tracebackhide__ = True
     counts, trials = np.zeros(len(probabilities), dtype=int), 0
     for look in range(LOOKS):
-        more = n * 4**look - trials
+        more = n * 2**look - trials
         counts, trials = counts + draw(more, look), trials + more
         scores = [evidence(hits, trials, p) for hits, p in zip(counts.tolist(), probabilities, strict=True)]
         worst = scores.index(max(scores))
-        if scores[worst] < SUSPICION:
+        if scores[worst] < SUSPICION + math.log(max(len(scores) / 4, 1)):  # the worst of many counts is often high
             return
         if scores[worst] > CONVICTION:
             due = trials * probabilities[worst]
@@ -104,6 +104,11 @@ class Margin:
     def met(self) -> bool:
         return self.low <= self.value <= self.high
 
+    @property
+    def requirement(self) -> str:
+        bounds = {"at least": self.low, "at most": self.high}
+        return " and ".join(f"{words} {bound:g}" for words, bound in bounds.items() if math.isfinite(bound))
+
 
 def best_of(runs: int, student: Student, measure: Callable[[int], Sequence[Margin]]) -> None:
     """Fails unless one of `runs` independent runs meets all its margins. An unlucky run just costs another."""
@@ -115,10 +120,5 @@ def best_of(runs: int, student: Student, measure: Callable[[int], Sequence[Margi
         if all(margin.met for margin in margins):
             return
     missed = next(margin for margin in margins if not margin.met)
-    bounds = [
-        f"{word} {bound:g}"
-        for word, bound in (("at least", missed.low), ("at most", missed.high))
-        if math.isfinite(bound)
-    ]
     text = f"None of {runs} runs was good enough. In the last, this fell short: {missed.name}."
-    raise mismatch(text, round(missed.value, 3), " and ".join(bounds))
+    raise mismatch(text, round(missed.value, 3), missed.requirement)

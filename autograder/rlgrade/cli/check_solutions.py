@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
         to_prove = [claim for assignment in assignments for claim in claims(assignment)]
         problems += [(each.id, "files", problem) for each in assignments for problem in file_problems(each)]
         tried.update((assignment.id, "files") for assignment in assignments)
-    results = grade_all(course, args.seed, [claim.submission for claim in to_prove])
+    results = grade_all(course, args.seed, [(claim.submission, claim.wrong_function) for claim in to_prove])
     quiet = not console.is_terminal
     for position, result in track(results, "Grading", len(to_prove), console=console, transient=True, disable=quiet):
         claim = to_prove[position]

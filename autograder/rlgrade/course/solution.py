@@ -10,7 +10,7 @@ from typing import Any
 from rlgrade.loading.slicing import Dependencies
 from rlgrade.loading.statements import split
 
-MAX_LOOP_PASSES = 10_000
+MAX_LOOP_PASSES = 30_000
 
 
 class Solution:

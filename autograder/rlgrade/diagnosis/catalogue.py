@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from rlgrade.checks.collect import import_file
 from rlgrade.course.layout import Assignment
@@ -65,6 +66,14 @@ class Mistake:
                 yield function, solution.replace(*change.definition(solution, function))
 
 
-def load_mistakes(assignment: Assignment) -> list[Mistake]:
+def _declared(assignment: Assignment, name: str) -> list[Any]:
     path = assignment.hidden / "mistakes.py"
-    return list(import_file(path).MISTAKES) if path.is_file() else []
+    return list(getattr(import_file(path), name, ())) if path.is_file() else []
+
+
+def load_mistakes(assignment: Assignment) -> list[Mistake]:
+    return _declared(assignment, "MISTAKES")
+
+
+def parameters_that_may_be_ignored(assignment: Assignment) -> list[str]:
+    return _declared(assignment, "MAY_IGNORE")

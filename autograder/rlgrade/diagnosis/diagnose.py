@@ -1,6 +1,10 @@
 """Gives a failure its name. A wrong name is worse than none, so each step needs positive evidence."""
 
+import inspect
+
+from rlgrade.checks.failure import Runaway
 from rlgrade.diagnosis import clues
+from rlgrade.diagnosis.conditions import only_when
 from rlgrade.diagnosis.matching import behaves_like
 from rlgrade.grading.attempt import Attempt
 from rlgrade.loading.program import Program
@@ -8,7 +12,7 @@ from rlgrade.loading.program import Program
 
 def diagnose(attempt: Attempt, program: Program) -> tuple[str | None, str]:
     """The mistake's id and explanation; with no id, there may still be the check's own hint."""
-    named = _by_behaviour(attempt) or _by_symptom(attempt, program) or _by_unused_parameter(attempt, program)
+    named = _by_behaviour(attempt) or _by_symptom(attempt, program) or _by_parameters(attempt, program)
     hints = [trial.failure.hint for trial in attempt.failed if trial.failure and trial.failure.hint]
     if hints and (not named or attempt.suite.public):
         return None, f"Hint: {hints[0]}"
@@ -16,7 +20,9 @@ def diagnose(attempt: Attempt, program: Program) -> tuple[str | None, str]:
 
 
 def _by_behaviour(attempt: Attempt) -> tuple[str, str] | None:
-    for suspect in attempt.suite.suspects.for_behaviour(attempt.exercise) if not attempt.ran_away else ():
+    if isinstance(attempt.failed[0].failure, Runaway):
+        return None
+    for suspect in attempt.suite.suspects.for_behaviour(attempt.exercise):
         if behaves_like(attempt, suspect.solution):
             return suspect.id, suspect.message
     return None
@@ -32,16 +38,14 @@ def _by_symptom(attempt: Attempt, program: Program) -> tuple[str, str] | None:
     return next(filter(None, (attempt.suite.suspects.for_symptom(exercise, symptom) for symptom in symptoms)), None)
 
 
-def _by_unused_parameter(attempt: Attempt, program: Program) -> tuple[str, str] | None:
+def _by_parameters(attempt: Attempt, program: Program) -> tuple[str, str] | None:
     solution, calls = attempt.suite.solution, attempt.failed[0].student.calls
-    if solution is None or not calls or "value" not in calls[-1][1]:
+    if solution is None or not calls or "stopped" in calls[-1][1]:
         return None
-    binder = solution.dependencies.last_binder(attempt.exercise)
-    unused_by_reference = clues.unused_parameters(binder.node if binder else None)  # type: ignore[arg-type]
-    unused = clues.unused_parameters(program.definition(attempt.exercise))
-    names = [
-        name for i, name in unused.items() if i not in unused_by_reference and i < len(calls[-1][0].shown_args or ())
-    ]
-    if not names:
-        return None
-    return "parameter-ignored", f"Your function never uses {', '.join(names)}, and the answer depends on it."
+    parameters = list(inspect.signature(solution[attempt.exercise]).parameters)
+    unused = clues.unused_parameters(program.definition(attempt.exercise)) if "value" in calls[-1][1] else {}
+    may_ignore = attempt.suite.suspects.may_ignore
+    if names := [name for i, name in unused.items() if i < len(parameters) and parameters[i] not in may_ignore]:
+        return "parameter-ignored", f"Your function never uses {', '.join(names)}, and the answer depends on it."
+    # Only where one call decides each verdict can a failure be tied to that call's arguments.
+    return None if calls[-1][0].driver or calls[-1][1].get("logs") else only_when(attempt, parameters)

@@ -2,6 +2,7 @@
 
 import pickle
 import warnings
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,31 +16,25 @@ from rlgrade.sandbox.worker import Reply
 
 
 def behaves_like(attempt: Attempt, mistaken: Solution) -> bool:
-    """True if the mistake accounts for a failure, and no case of any check speaks against it."""
-    evidence = [trial for trial in attempt.failed if trial.check.diagnose]
+    """True if the mistake accounts for a wrong result, and no case of any check speaks against it."""
+    failures = [trial for trial in attempt.failed if trial.check.diagnose]  # these rule out nearly every suspect
+    others = (trial for trial in attempt.every_trial() if not any(trial is failure for failure in failures))
+    accounted_for = False
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-        accounted_for = False
-        for trial in evidence:
-            fits = _fits(attempt, trial, mistaken)
+        for trial in chain(failures, others) if failures else ():
+            # Not ending is too common a trait to be the only evidence.
+            fits = (accounted_for or not isinstance(trial.failure, Runaway)) and _fits(attempt, trial, mistaken)
             if fits is False:
                 return False
-            accounted_for |= bool(fits)
-        if not accounted_for:
-            return False
-        for check in attempt.checks:
-            attempt.renew_budget(check)
-            for case in attempt.suite.cases(check) if check.diagnose else ():
-                trial = attempt.trial(check, case)
-                if not any(trial is seen for seen in evidence) and _fits(attempt, trial, mistaken) is False:
-                    return False
-    return True
+            accounted_for |= bool(fits and trial.failure)
+    return accounted_for
 
 
 def _fits(attempt: Attempt, trial: Trial, mistaken: Solution) -> bool | None:
     """Whether the case passes with the mistake as its reference, or both gave the same reply. None: it cannot tell."""
-    if isinstance(trial.failure, Runaway):
-        return False
     earlier = trial.student.calls
+    if isinstance(trial.failure, Runaway):
+        return answered_by(mistaken)(earlier[-1][0]).get("raised") == "TimeoutError"
 
     def answer(call: Call) -> Reply:
         position = len(student.calls)
@@ -49,16 +44,14 @@ def _fits(attempt: Attempt, trial: Trial, mistaken: Solution) -> bool | None:
 
     student = Student(answer, attempt.submission)
     retrial = run_trial(trial.check, trial.case, student, mistaken, attempt.suite.seed)
-    if retrial.skipped:
+    if retrial.skipped or (isinstance(retrial.failure, Runaway) and not attempt.worker.alive):
         return None
     if not retrial.failure:
         return True
-    if not student.calls:
+    calls = earlier[-1:] + student.calls[-1:]
+    if not calls or any(reply.get("logs") for _, reply in calls):  # the replay has spoken, and loops are slow
         return False
-    call, reply = student.calls[-1]
-    if reply.get("logs") and "raised" not in reply:  # the replay has spoken, and running a loop again is slow
-        return False
-    return _same_reply(reply, answered_by(mistaken)(call))
+    return all(_same_reply(reply, answered_by(mistaken)(call)) for call, reply in calls)
 
 
 def _same_call(one: Call, other: Call) -> bool:
@@ -79,7 +72,7 @@ def _same(theirs: Any, ours: Any) -> bool:
     if isinstance(ours, str | None):
         return isinstance(theirs, str | None) and theirs == ours
     try:
-        return np.shape(theirs) == np.shape(ours) and np.allclose(theirs, ours, 1e-9, 1e-12, equal_nan=True)
+        return np.shape(theirs) == np.shape(ours) and np.allclose(theirs, ours, 1e-9, 0, equal_nan=True)
     except (TypeError, ValueError):  # parts of different shapes
         return (
             isinstance(theirs, list)

@@ -11,7 +11,7 @@ import numpy as np
 
 from rlgrade.course.layout import Assignment
 from rlgrade.course.solution import Solution
-from rlgrade.diagnosis.catalogue import Edit, Mistake, load_mistakes
+from rlgrade.diagnosis.catalogue import Edit, Mistake, load_mistakes, parameters_that_may_be_ignored
 from rlgrade.diagnosis.symptoms import GENERAL
 
 Function = Callable[..., Any]
@@ -45,6 +45,7 @@ class Suspects:
     def __init__(self, assignment: Assignment, solution: Solution | None) -> None:
         self._solution = solution
         self._mistakes = load_mistakes(assignment) if solution else []
+        self.may_ignore = parameters_that_may_be_ignored(assignment) if solution else []
         self._by_exercise: dict[str, list[Suspect]] = {}
 
     def for_symptom(self, exercise: str, symptom: str | None) -> tuple[str, str] | None:
@@ -58,7 +59,7 @@ class Suspects:
         if exercise not in self._by_exercise and self._solution:
             self._by_exercise[exercise] = [
                 *self._declared(self._solution, exercise),
-                *_general(self._solution, exercise),
+                *_general(self._solution, exercise, self.may_ignore),
             ]
         return self._by_exercise.get(exercise, [])
 
@@ -78,7 +79,7 @@ def _edited(solution: Solution, mistake: Mistake, edit: Edit, function: str) -> 
     )
 
 
-def _general(solution: Solution, exercise: str) -> Iterator[Suspect]:
+def _general(solution: Solution, exercise: str, may_ignore: list[str]) -> Iterator[Suspect]:
     bounded = solution.redefining("")
     reference = bounded[exercise]
 
@@ -97,7 +98,7 @@ def _general(solution: Solution, exercise: str) -> Iterator[Suspect]:
         lambda args: [a.copy() if isinstance(a, np.ndarray) else a for a in args],
     )
     for i, parameter in parameters:
-        for value in _CONSTANTS.get(parameter.annotation, ()):
+        for value in _CONSTANTS.get(parameter.annotation, ()) if parameter.name not in may_ignore else ():
             message = f"Your function ignores {parameter.name}: it behaves as if it were always {value}."
             yield suspect("parameter-ignored", message, setting(lambda args, i=i, value=value: {i: value}))  # type: ignore[misc]
         if parameter.annotation in (float, bool):

@@ -1,5 +1,6 @@
 """Puts one exercise through all its checks in one worker."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -77,9 +78,17 @@ class Attempt:
             self.observations += student.observations
         return self.trials[key]
 
+    def every_trial(self) -> Iterator[Trial]:
+        """All cases that can tell mistakes apart, those after a failure too, for as long as the worker lives."""
+        for check in self.checks:
+            self.renew_budget(check)
+            for case in self.suite.cases(check) if check.diagnose else ():
+                if self.worker.alive or (check, id(case)) in self.trials:
+                    yield self.trial(check, case)
+
     def smallest_failure(self) -> Trial:
         first = self.failed[0]
-        if not first.check.is_property or first.check.slow or size(first.case) < READABLE_SIZE or self.ran_away:
+        if not first.check.is_property or first.check.slow or size(first.case) < READABLE_SIZE or not self.worker.alive:
             return first
         self.renew_budget(first.check)
 

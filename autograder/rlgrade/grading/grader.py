@@ -1,6 +1,7 @@
 """Grades any number of submissions with one course and seed."""
 
 import traceback
+from collections.abc import Collection
 from contextlib import closing
 from typing import TYPE_CHECKING, Any, Self
 
@@ -48,9 +49,10 @@ class Grader:
             self._suites[assignment] = Suite(self.course, self.course.assignment(assignment), self.seed, self._public)
         return self._suites[assignment]
 
-    def grade(self, submission: Submission) -> Result:
+    def grade(self, submission: Submission, only: Collection[str] | None = None) -> Result:
+        """`only` names the exercises to mark, for a submission whose others are known to be right."""
         try:
-            exercises, notes, problem = self._mark(submission)
+            exercises, notes, problem = self._mark(submission, only)
         except (GraderFault, UsageError):
             raise
         except Exception as error:
@@ -58,7 +60,9 @@ class Grader:
         notes = [*submission.notes, *notes]
         return Result(submission.student, submission.assignment, exercises, self.seed, submission.file, notes, problem)
 
-    def _mark(self, submission: Submission) -> tuple[list[ExerciseResult], list[str], str | None]:
+    def _mark(
+        self, submission: Submission, only: Collection[str] | None
+    ) -> tuple[list[ExerciseResult], list[str], str | None]:
         from rlgrade.grading.loader import Loader
         from rlgrade.grading.marking import Marking
         from rlgrade.loading.program import Program
@@ -74,7 +78,7 @@ class Grader:
         suite, seconds = self.suite(submission.assignment), self.course.settings.limits.cpu_seconds
         with closing(Loader(program, self.launcher, seconds)) as loader:
             marking = Marking(suite, loader, seconds)
-            exercises = marking.mark_all(self._threads)
+            exercises = marking.mark(only or points, self._threads)
         self.worker_cpu += loader.cpu
         self.observations = marking.observations
         return exercises, loader.notes, None

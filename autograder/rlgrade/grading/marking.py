@@ -1,5 +1,6 @@
 """Marks one submission, exercise by exercise, so that one bug costs points once."""
 
+from collections.abc import Collection
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
@@ -17,25 +18,25 @@ class Marking:
         self._uses = {name: self._program.exercises_used(name) for name in self._points}
         self.observations: list[Any] = []
 
-    def mark_all(self, threads: int) -> list[ExerciseResult]:
+    def mark(self, names: Collection[str], threads: int) -> list[ExerciseResult]:
         # What an exercise uses includes all that those use, so this order puts prerequisites first.
-        order = sorted(self._points, key=lambda name: len(self._uses[name]))
+        order = sorted(names, key=lambda name: len(self._uses[name]))
         marks: dict[str, Future[ExerciseResult]] = {}
         pool = ThreadPoolExecutor(threads)
         try:
             for name in order:
-                marks[name] = pool.submit(self._mark, name, marks)
-            return [marks[name].result() for name in self._points]
+                marks[name] = pool.submit(self._mark, name, names, marks)
+            return [marks[name].result() for name in self._points if name in marks]
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def _mark(self, name: str, marks: dict[str, Future[ExerciseResult]]) -> ExerciseResult:
+    def _mark(self, name: str, names: Collection[str], marks: dict[str, Future[ExerciseResult]]) -> ExerciseResult:
         if name in self._program.unwritten:
             missing = self._program.definition(name) is None
             message = f"Not started: there is no function named {name}." if missing else "Not started."
             return ExerciseResult(name, 0.0, self._points[name], "not started", message=message)
         # Two functions that only call each other must not both be paid for the other's replacement.
-        prerequisites = [used for used in self._uses[name] if name not in self._uses[used]]
+        prerequisites = [used for used in self._uses[name] if used in names and name not in self._uses[used]]
         broken = sorted(used for used in prerequisites if marks[used].result().status != "passed")
         replacements = self._replacements(name, broken)
         if replacements:
