@@ -1,8 +1,9 @@
 """rlgrade check"""
 
 import argparse
-from collections.abc import Sequence
-from contextlib import suppress
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from rlgrade.cli.own_work import add_work_arguments, chosen_work
 from rlgrade.errors import UsageError
@@ -24,8 +25,20 @@ def run(args: argparse.Namespace) -> int:
             with suppress(KeyboardInterrupt):
                 _watch(selection, grader, args.json)
         else:
-            _show([grader.grade(work) for work in selection.submissions()], args.json)
+            with _no_garbage_collection():
+                _show([grader.grade(work) for work in selection.submissions()], args.json)
     return 0
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """One check is mostly imports, whose objects all stay alive: searching them, now or at exit, only costs time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _show(results: Sequence[Result], as_json: bool) -> None:
@@ -56,7 +69,9 @@ def _watch(selection: Selection, grader: Grader, as_json: bool) -> None:
             _show(results, as_json)
         if not as_json:
             console.print("Watching: save a file to check again. Ctrl+C stops.", style="dim")
-        # The first failure is slow to explain, and the first start is slow too: get both done while nobody waits.
-        grader.launcher.method  # noqa: B018
-        for assignment in selection.assignments:
-            grader.suite(assignment.id).suspects  # noqa: B018
+        _warm_up(selection, grader)
+
+
+def _warm_up(selection: Selection, grader: Grader) -> None:
+    """Does while nobody waits what the first worker and the first failure would otherwise pay for."""
+    _ = grader.launcher.method, [grader.suite(assignment.id).suspects for assignment in selection.assignments]
