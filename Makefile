@@ -34,7 +34,7 @@ plot: $(VENV)/.installed ## Draw the experiments of ASSIGNMENT=id into plots/
 	@$(RLGRADE) plot "$$ASSIGNMENT" "$$SUBMISSION" $(ARGS)
 
 demo: $(VENV)/.installed ## Grade a small synthetic class, and say where its pages are
-	@$(BIN)/python examples/demo.py --out "$$OUT/demo"
+	@$(BIN)/python examples/demo.py "$$OUT/demo"
 
 release: $(VENV)/.installed-otter ## Write the student handout and the Gradescope bundles to out/release
 	@$(RLGRADE) release --out "$$OUT/release" $(ARGS)

@@ -5,6 +5,7 @@ import ast
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 from cosmic_ray.mutating import mutate_code
@@ -57,7 +58,7 @@ def main() -> int:
     # Many mutants never end. The references need a small part of this, and an equivalent one must still pass.
     course = replace(course, settings=replace(course.settings, limits=Limits(cpu_seconds=0.4)))
     reasons = tomllib.loads(EQUIVALENT.read_text(encoding="utf-8"))["equivalent"]
-    recorded = {(entry["function"], line) for entry in reasons for line in entry["lines"]}
+    recorded = {pair for entry in reasons for pair in product(entry["functions"], entry["lines"])}
     every = [mutant for name in args.assignments or course.assignments for mutant in mutants(course.assignment(name))]
     results = grade_all(course, None, [(mutant.submission, mutant.function) for mutant in every])
     survivors = [every[position] for position, result in results if result.score == result.max_score]

@@ -17,7 +17,7 @@ SUSPICION = 4.0
 
 
 def impossible_draw(draws):
-    return next((draw for draw in draws if draw.probabilities[draw.action] <= 0), None)
+    return next((draw for draw in draws if not draw.probabilities[draw.action] > 0), None)
 
 
 def evidence(events, chances, groups):

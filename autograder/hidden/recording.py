@@ -21,7 +21,7 @@ class Step(NamedTuple):
     truncated: bool
 
 
-def recorded(env, seed, step_budget=20_000):
+def recorded(env, seed, step_budget=25_000):
     """`env` is an expression, such as "RandomWalk()"."""
     return Live(f"Recorder({env}, seed={seed}, step_budget={step_budget})")
 
@@ -65,9 +65,9 @@ def expect_same_play(logs, env, callback):
             raise Failure("It passed a seed of its own to env.reset, but the environment arrives seeded.", "reseeds")
         if len(actions) != len(expected_actions):
             raise mismatch("It took the wrong number of steps.", len(actions), len(expected_actions))
-    calls = logs[1][: len(callback.log)]  # one more call, whose answer is not used, does no harm
+    calls = logs[1]
     if len(calls) != len(callback.log):
-        raise mismatch("It called the function it was given too few times.", len(calls), len(callback.log))
+        raise mismatch("It did not call the function it was given once per step.", len(calls), len(callback.log))
     try:
         for position in range(len(callback.log[0]) if calls else 0):
             got, expected = ([call[position] for call in log] for log in (calls, callback.log))

@@ -15,7 +15,8 @@ rngs = seeds.map(np.random.default_rng)
 sizes = st.sampled_from([2, 3, 1, 4, 2, 3, 5, 7, 12])
 inner_rates = st.sampled_from([0.25, 0.9, 0.1, 0.5, 0.75, 0.99, 0.03, 0.3719, 0.9995, 0.0004])
 rates = st.one_of(inner_rates, st.sampled_from([0.0, 1.0, 0.6]))
-numbers = st.sampled_from([1.0, -1.0, 0.0, 2.5, -0.75, 3, -100, 0, 0.001234, 4321.5, -7.123456789])
+NUMBERS = [1.0, -1.0, 0.0, 2.5, -0.75, 3, -100, 0, 0.001234, 4321.5, -7.123456789]
+numbers = st.sampled_from(NUMBERS)
 
 
 def tie_width(value):
@@ -23,9 +24,9 @@ def tie_width(value):
     return 2 * (1e-8 + 1e-5 * np.abs(value))
 
 
-def _near_ties(rng, shape):
-    level = rng.choice([0.0, 1.0, -100.0])
-    return level - 2 * tie_width(level) * rng.integers(0, 3, shape)
+def _near_ties(level):
+    """Values just too far apart to count as tied."""
+    return lambda rng, shape: level - 2 * tie_width(level) * rng.permuted(np.indices(shape)[-1] % 3, axis=-1)
 
 
 KINDS = {
@@ -34,8 +35,11 @@ KINDS = {
     "negative": lambda rng, shape: rng.integers(-20, -2, shape) / 2,
     "quarters": lambda rng, shape: rng.integers(-20, 21, shape) / 4,
     "real": lambda rng, shape: rng.normal(0, 3, shape),
-    "near ties": _near_ties,
-    "large": lambda rng, shape: rng.integers(1, 9, shape) * rng.choice([-1e12, -1e4, 1e3, 1e12]),
+    "near 0": _near_ties(0.0),
+    "near 1": _near_ties(1.0),
+    "near -100": _near_ties(-100.0),
+    "large": lambda rng, shape: rng.integers(1, 9, shape) * rng.choice([1e3, 1e12]),
+    "very negative": lambda rng, shape: rng.integers(1, 9, shape) * -1e12,
     "small": lambda rng, shape: rng.integers(-9, 10, shape) * 1e-5,
 }
 kinds = st.sampled_from(list(KINDS))
@@ -68,6 +72,16 @@ def rows(draw, sizes=sizes, kinds=kinds):
 @st.composite
 def tables(draw, kinds=kinds):
     return fill(draw(kinds), draw(rngs), (draw(sizes), draw(sizes)))
+
+
+@st.composite
+def of_every_kind(draw, build):
+    """A list with one `build(kind, rng, size)` per kind, so that no seed misses a kind. Most are small."""
+    rng, largest = draw(rngs), draw(sizes)
+    return [build(kind, rng, int(rng.integers(min(2, largest), largest + 1))) for kind in KINDS]
+
+
+rows_of_every_kind = of_every_kind(lambda kind, rng, size: fill(kind, rng, (size,)))
 
 
 @st.composite

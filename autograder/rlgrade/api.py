@@ -32,5 +32,6 @@ def grade(
 
         submissions = find_submissions(path, chosen, required=assignment is not None)
         if not submissions:
-            raise UsageError(f"{path} holds no work on {', '.join(course.assignments)}.")
+            (nothing,) = find_submissions(path, chosen[:1], required=True)
+            raise UsageError(f"{path} holds no work on any assignment. {nothing.problem}")
         return [grader.grade(submission) for submission in submissions]

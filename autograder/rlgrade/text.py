@@ -1,9 +1,16 @@
 """Keeps users' text harmless and short."""
 
+import unicodedata
+
 
 def printable(text: str) -> str:
     """`text` with control characters spelled out, so that it cannot steer a terminal. Newlines stay."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+    return text if text.isprintable() else "".join(c if _is_harmless(c) else ascii(c)[1:-1] for c in text)
+
+
+def _is_harmless(character: str) -> bool:
+    # Names in many scripts hold wide spaces and joiners.
+    return character.isprintable() or character in "\n\u200c\u200d" or unicodedata.category(character) == "Zs"
 
 
 def clipped(text: str, limit: int) -> str:

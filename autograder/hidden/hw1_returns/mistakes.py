@@ -102,6 +102,10 @@ RETURNS = [
     Mistake(
         "ret-divides-by-discount",
         "You divide by gamma^t, which is 0 when gamma is 0 and underflows in long episodes. Use the backward recursion.",
+        edit(
+            "returns_to_go",
+            {"return returns": "return returns * (d := gamma ** np.arange(len(rewards))) / d if gamma else returns"},
+        ),
         rewrite(
             "returns_to_go",
             "discounts = gamma ** np.arange(len(rewards))\nreturn np.cumsum((discounts * rewards)[::-1])[::-1] / discounts",

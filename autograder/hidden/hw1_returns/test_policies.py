@@ -33,7 +33,7 @@ def test_any_policy(student, solution, seed, policy, pick):
 
 @grades("sample_action", weight=2)
 @pytest.mark.parametrize(
-    "row", [[0.7, 0.2, 0.1], [0.005, 0.0, 0.97, 0.025], [0.45, 0.55], [0.1] * 6 + [0.0, 0.3, 0.05, 0.05]]
+    "row", [[0.7, 0.2, 0.1], [0.0041, 0.0, 0.0045, 0.9914], [0.45, 0.55], [0.1] * 6 + [0.0, 0.3, 0.05, 0.05]]
 )
 def test_action_frequencies(student, solution, seed, row):
     """Each action comes up as often as its probability says"""

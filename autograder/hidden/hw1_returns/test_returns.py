@@ -31,5 +31,6 @@ def test_edges(student, solution, exercise, rewards):
 @pytest.mark.parametrize("length, gamma", [(40, 0.5), (150, 1.0), (1200, 0.999), (1200, 0.5)])
 def test_long_episodes(student, solution, exercise, length, gamma):
     """Long episodes"""
+    length = student[exercise].past_any_cap(length, most=2 * length + 100)
     # 0.5 ** 1075 is 0 in float64, so dividing by the discount fails here.
     same_result(student[exercise], solution[exercise], Live(f"1 + np.cos(np.arange({length}))"), gamma)

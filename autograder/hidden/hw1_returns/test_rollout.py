@@ -54,9 +54,15 @@ def test_limits(student, solution, seed, env, max_steps):
         ("NoisyObservations((12, 16, 3), 'uint8', ending=0, time_limit=4)", "int(observation[0, 0, 0] % 3)", 6),
         ("gym.make('Taxi-v4')", "(t + observation) % 6", 250),
         ("Cliff(3, 4)", "t % 2 * 2 + 1", 6),
-        ("Corridor(1100)", "0", 2000),
     ],
 )
 def test_other_environments(student, solution, seed, env, action, max_steps):
-    """Vector and image observations, continuous actions, Taxi and long episodes"""
+    """Vector and image observations, continuous actions and Taxi"""
     expect_same_rollout(student, solution, env, action, max_steps, seed)
+
+
+@grades("rollout", weight=0.5)
+def test_long_episode(student, solution, seed):
+    """A long episode"""
+    length = student.rollout.past_any_cap(300)
+    expect_same_rollout(student, solution, f"Corridor({length})", "0", 2 * length, seed)

@@ -14,6 +14,7 @@ from ..strategies import (
     inner_rates,
     kinds,
     moderate_kinds,
+    of_every_kind,
     rates,
     rngs,
     seeds,
@@ -102,12 +103,13 @@ def expect_as_good(got, expected, Q):
 
 
 @grades("policy_from_q")
-@settings(max_examples=80)
-@given(Q=tables())
-@example(Q=np.eye(300)[[299, 0, 130]])
-def test_best_action_from_q(student, solution, Q):
+@settings(max_examples=8)
+@given(tables=of_every_kind(lambda kind, rng, size: fill(kind, rng, (rng.integers(1, 6), size))))
+@example(tables=[np.eye(300)[[299, 0, 130]]])
+def test_best_action_from_q(student, solution, tables):
     """A best action in every state"""
-    expect_as_good(student.policy_from_q(Q), solution.policy_from_q(Q), Q)
+    for Q in tables:
+        expect_as_good(student.policy_from_q(Q), solution.policy_from_q(Q), Q)
 
 
 def expect_greedy(student, solution, P, R, V, gamma):

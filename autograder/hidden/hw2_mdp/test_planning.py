@@ -35,7 +35,7 @@ def test_discounted(student, solution, exercise, mdp, gamma, tol, pick):
 def test_gamma_at_its_ends(student, solution, exercise, mdp, pick):
     """Gamma of 0 or 1"""
     expect_same_values(student, solution, exercise, mdp, 0.0, 1e-6, pick=pick)
-    expect_same_values(student, solution, exercise, mdp, 1.0, 1e-6, horizon=4, pick=pick)
+    expect_same_values(student, solution, exercise, mdp, 1.0, 1e-10, horizon=4, pick=pick)
 
 
 @grades(*VALUES, slow=True)
@@ -46,12 +46,19 @@ def test_gamma_at_its_ends(student, solution, exercise, mdp, pick):
         (1, 0.01, 0.9, 1e-13),  # finer than any tolerance of their own
         (1, 1e4, 0.9, 1e-6),  # a relative tolerance stops too soon
         (40, 1.0, 0.8, 1e-4),  # so does the mean change, or the last state's
-        (1, 1.0, 0.999, 1e-3),  # 7,000 sweeps
     ],
 )
 def test_stopping(student, solution, exercise, n_states, reward, gamma, tol):
     """It stops only when no value changes by more than tol"""
     expect_same_values(student, solution, exercise, one_slow_state(n_states, reward), gamma, tol)
+
+
+@grades(*VALUES, weight=0.5, slow=True)
+def test_many_sweeps(student, solution, exercise):
+    """With gamma near 1, it goes on for as many sweeps as it takes"""
+    sweeps = student[exercise].past_any_cap(1200)
+    # After that many sweeps the error is still 45 * tol * horizon.
+    expect_same_values(student, solution, exercise, one_slow_state(1, 1.0), round(1 - 10 / sweeps, 6), 1e-6)
 
 
 @grades(*VALUES, slow=True)
@@ -80,6 +87,20 @@ def expect_optimal(student, solution, P, R, gamma):
         raise mismatch(text, actions, expected)
 
 
+@grades("policy_iteration")
+@pytest.mark.parametrize(
+    "mdp, gamma",
+    [
+        *((now_or_later(gamma, ratio), gamma) for gamma in (0.5, 0.9) for ratio in (0.998, 1.002)),
+        *((now_or_later(0.99, ratio), 0.99) for ratio in (0.99, 1.01)),
+        ((np.zeros((2, 2, 2)), np.array([[0.0, 1e-6], [1e-6, 0.0]])), 0.5),
+    ],
+)
+def test_patience(student, solution, mdp, gamma):
+    """Close calls and distant rewards"""
+    expect_optimal(student, solution, *mdp, gamma)
+
+
 @grades("policy_iteration", weight=2)
 @settings(max_examples=40)
 @given(mdp=mdps(), gamma=st.sampled_from([0.5, 0.9, 0.0, 0.75]))
@@ -89,44 +110,35 @@ def test_optimal_policy(student, solution, mdp, gamma):
 
 
 @grades("policy_iteration", slow=True)
-@pytest.mark.parametrize(
-    "mdp, gamma",
-    [
-        *((now_or_later(gamma, ratio), gamma) for gamma in (0.5, 0.9) for ratio in (0.998, 1.002)),
-        *((now_or_later(0.99, ratio), 0.99) for ratio in (0.99, 1.01)),
-        ((np.zeros((2, 2, 2)), np.array([[0.0, 1e-6], [1e-6, 0.0]])), 0.5),
-        (chain(24, onward=0), 0.95),
-        (chain(24, onward=1), 0.95),
-    ],
-)
-def test_patience(student, solution, mdp, gamma):
-    """Close calls, distant rewards and many rounds of improvement"""
-    expect_optimal(student, solution, *mdp, gamma)
-
-
-@grades("policy_iteration", slow=True)
-def test_frozen_lake(student, solution):
-    """FrozenLake"""
+def test_many_rounds(student, solution):
+    """FrozenLake, and chains that take many rounds of improvement"""
+    for onward in (0, 1):
+        P, R = chain(student.policy_iteration.past_any_cap(16, most=64), onward)
+        expect_optimal(student, solution, P, R, 0.98)
+        P, R = chain(4, onward)
+        expect_optimal(student, solution, P[::-1, :, ::-1].copy(), R[::-1].copy(), 0.9)  # the far end is state 0
     expect_optimal(student, solution, *real_mdp(solution.original, "FrozenLake-v1"), 0.9)
 
 
 @st.composite
 def tied_mdps(draw):
-    """One action in each state is worse. The others are equally good, though rounding makes their values differ."""
-    rng, n_states = draw(rngs), draw(st.integers(3, 6))
-    P, R = rng.dirichlet(np.ones(n_states), (n_states, 4)), np.full((n_states, 4), rng.choice([1.0, -0.7, 3.3]))
-    worse = rng.integers(4, size=n_states)
-    R[np.arange(n_states), worse] -= 1
+    """All actions but one are equally good, though rounding makes their values differ.
+
+    Rounding is relative, so tiny rewards show it as well, and they spare an iterative evaluation most of its sweeps.
+    """
+    rng = draw(rngs)
+    P, R = rng.dirichlet(np.ones(12), (12, 3)), np.full((12, 3), rng.choice([1.0, -0.7, 3.3]) * 2**-27)
+    R[0, rng.integers(3)] = -1e-4
     return P, R
 
 
-@grades("policy_iteration")
-@settings(max_examples=30)
+@grades("policy_iteration", slow=True)
+@settings(max_examples=40)
 @given(mdp=tied_mdps())
 def test_ties(student, solution, mdp):
     """It ends when actions tie"""
     try:
-        expect_optimal(student, solution, *mdp, 0.7)
+        expect_optimal(student, solution, *mdp, 0.95)
     except Failure as failure:
         # A runaway ends the exercise, so one that got this far ended on every MDP of the earlier checks.
         failure.symptom = "cycles-on-ties" if failure.symptom == "never-ends" else failure.symptom

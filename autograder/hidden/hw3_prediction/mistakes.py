@@ -321,6 +321,16 @@ TEMPORAL_DIFFERENCE = [
         ),
         edit("td0_prediction", {"done = False": "done, start = False, s", "p=policy[s]": "p=policy[start]"}),
     ),
+    Mistake(
+        "q-truncation-hides-termination",
+        "When a step is both terminated and truncated, you still bootstrap. Terminated removes the bootstrap in any case.",
+        edit("td0_prediction", {"s_next, terminated, alpha": "s_next, terminated and not truncated, alpha"}),
+    ),
+    Mistake(
+        "q-self-loop-skipped",
+        "You do not learn from steps that stay in the same state.",
+        edit("td0_prediction", {LEARN: f"if s != s_next: {LEARN}"}),
+    ),
     other_generator("td0_prediction"),
 ]
 

@@ -62,12 +62,23 @@ def test_truncation(student, solution, seed, alpha, gamma):
 
 
 @grades("td0_prediction", slow=True)
-@pytest.mark.parametrize(
-    "env, n_episodes", [("RandomMDP(3, 3, ending=0.4)", 300), ("RandomMDP(3, 3, ending=0, time_limit=1100)", 1)]
-)
-def test_follows_the_policy(student, solution, seed, env, n_episodes):
+def test_follows_the_policy(student, solution, seed):
     """Actions follow the policy, over many episodes and long ones"""
-    expect_replay(student, solution, env, POLICY, n_episodes, 0.02, 0.9, seed)
+    many, long = student.td0_prediction.past_any_cap(300, most=5000), student.td0_prediction.past_any_cap(800)
+    expect_replay(
+        student, solution, "RandomMDP(3, 3, ending=0.4)", POLICY, many, 0.02, 0.9, seed, second_look=many <= 1000
+    )
+    expect_replay(
+        student,
+        solution,
+        f"RandomMDP(3, 3, 0, time_limit={long})",
+        POLICY,
+        1,
+        0.02,
+        0.9,
+        seed,
+        second_look=long <= 3000,
+    )
 
 
 @grades("td0_prediction")

@@ -1,6 +1,7 @@
 from itertools import product
 
-from hypothesis import given, settings
+import numpy as np
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rlgrade.testing import grades, same_result, same_update
@@ -13,6 +14,8 @@ TD = ("td_error", "td0_update")
 @grades("sample_average_update")
 @settings(max_examples=80)
 @given(value=numbers, target=numbers, count=st.sampled_from([2, 1, 3, 4, 10, 77, 1500, 10**7]))
+@example(value=1000.0, target=1000.001, count=2)
+@example(value=0.0, target=1e-9, count=2)
 def test_running_mean(student, solution, value, target, count):
     """The mean after one more sample"""
     same_result(student.sample_average_update, solution.sample_average_update, float(value), target, count)
@@ -20,6 +23,8 @@ def test_running_mean(student, solution, value, target, count):
 
 @grades("constant_step_update")
 @given(value=numbers, target=numbers, alpha=inner_rates)
+@example(value=1000.0, target=1000.001, alpha=0.5)
+@example(value=0.0, target=1e-9, alpha=0.5)
 def test_constant_step(student, solution, value, target, alpha):
     """A step of size alpha towards the target"""
     for step in (alpha, 0.0, 1.0):
@@ -42,6 +47,8 @@ def expect_same_td(student, solution, exercise, transition, terminated, alpha, g
 
 @grades(*TD, weight=2)
 @given(transition=transitions(), alpha=inner_rates, gamma=inner_rates)
+@example(transition=(np.full(2, 1000.0), 0, 500.001, 1), alpha=0.5, gamma=0.5)
+@example(transition=(np.zeros(2), 0, 1e-9, 1), alpha=0.5, gamma=0.5)
 def test_ordinary_step(student, solution, exercise, transition, alpha, gamma):
     """An ordinary step bootstraps from the next state"""
     expect_same_td(student, solution, exercise, transition, False, alpha, gamma)

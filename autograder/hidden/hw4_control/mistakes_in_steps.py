@@ -114,6 +114,11 @@ TARGETS = [
 
 UPDATES = [
     step(
+        "q-terminal-old-value-lost",
+        "On a terminal step you do not subtract the old value. Only the bootstrap term goes.",
+        {"r if terminated": "r + Q[s, a] if terminated"},
+    ),
+    step(
         "q-old-not-subtracted",
         "You add alpha times the target and never take off the old value. Step along the difference.",
         {"(target - Q[s, a])": "target"},

@@ -23,7 +23,7 @@ class Learning:
     """One training run on a deterministic environment."""
 
     def __init__(self, student, exercise, env, n_episodes, alpha, gamma, epsilon, seed):
-        args = (recorded(env, seed, 25_000), n_episodes, alpha, gamma, schedule(epsilon), seeded_rng(seed))
+        args = (recorded(env, seed), n_episodes, alpha, gamma, schedule(epsilon), seeded_rng(seed))
         outcome, self.env = student[exercise].outcome(*args), quick_copy(env)
         self.episodes = episodes_played(outcome.logs[0], self, n_episodes)
         self.Q = as_numbers(unpack(outcome.value, "Q", "episode_returns")[0], (len(self.env.P), 4), "Q")

@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,7 +7,7 @@ from hypothesis import strategies as st
 from rlgrade.testing import grades, same_result
 
 from ..epsilon_greedy import EXPLORING, TIED, expect_epsilon_greedy, expect_seeded
-from ..strategies import inner_rates, rates, rows, seeds
+from ..strategies import inner_rates, rates, rows, rows_of_every_kind, seeds
 
 untied_rows = rows().map(lambda q: q + (q == q.max()).cumsum() * (q == q.max()) * (1 + abs(q.max())) / 4)
 episodes = st.sampled_from([1, 0, 2, 3, 7, 10, 50, 99, 100, 101, 999, 5000, 10**6])
@@ -20,19 +22,21 @@ def test_one_best_action(student, solution, q, epsilon):
 
 
 @grades("epsilon_greedy_probs")
-@settings(max_examples=70)
-@given(q=rows(), epsilon=inner_rates)
-def test_ties_and_ends(student, solution, q, epsilon):
+@settings(max_examples=7)
+@given(rows=rows_of_every_kind, epsilon=inner_rates)
+def test_ties_and_ends(student, solution, rows, epsilon):
     """Ties, near ties, and epsilon of 0 or 1"""
-    for value in (epsilon, 0.0, 1.0):
+    for q, value in product(rows, (epsilon, 0.0, 1.0)):
         same_result(student.epsilon_greedy_probs, solution.epsilon_greedy_probs, q, value)
 
 
 @grades("epsilon_greedy")
-@given(q=rows(), run=seeds)
-def test_greedy(student, solution, exercise, seed, q, run):
+@settings(max_examples=5)
+@given(rows=rows_of_every_kind, run=seeds)
+def test_greedy(student, solution, exercise, seed, rows, run):
     """With epsilon 0 it draws evenly from the best actions"""
-    expect_epsilon_greedy(student, solution, exercise, q, 0.0, seed + run, n=12)
+    for q in rows:
+        expect_epsilon_greedy(student, solution, exercise, q, 0.0, seed + run, n=12)
 
 
 @grades("epsilon_greedy", weight=2, slow=True)

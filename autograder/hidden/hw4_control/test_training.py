@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import product
 
 import pytest
@@ -84,8 +85,9 @@ def test_behaviour(student, solution, exercise, seed, env, n_episodes, epsilons)
 def test_long_and_seeded(student, solution, exercise, seed):
     """Long runs are played to the end, and equal seeds give equal results"""
     expect_no_memory(student[exercise], "RandomMDP(12, 4, ending=0.2)", seed, 10, 0.5, 0.9, schedule(0.5))
-    alpha, epsilon = step_sizes(exercise, 0.01)[0], schedule(0.5)
-    expect_replay(
-        student, solution, exercise, "RandomMDP(1, 1, ending=1)", 300, alpha, 0.9, epsilon, seed, actions=False
-    )
-    expect_replay(student, solution, exercise, "Corridor(1010)", 1, 0.5, 0.999, epsilon, seed, actions=False)
+    alpha, epsilon, length = step_sizes(exercise, 0.01)[0], schedule(0.5), student[exercise].past_any_cap(260)
+    replay = partial(expect_replay, student, solution, exercise, seed=seed, actions=False)
+    replay("RandomMDP(1, 1, ending=1)", length + 20, alpha, 0.9, epsilon)
+    replay(f"Corridor({length})", 1, 0.5, 0.999, epsilon)
+    if exercise == "train_mc_control":  # two-digit states and actions, for a home-made key of the pair
+        replay("RandomMDP(12, 12, ending=0, time_limit=25)", 24, alpha, 0.9, schedule(1.0))

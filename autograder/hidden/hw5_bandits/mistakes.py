@@ -291,7 +291,7 @@ RUNS = [
     ),
     Mistake(
         "bandit-float-counts",
-        "Your counts are floats. They are an integer array.",
+        "Your counts are floats, or integers so small that they overflow. Use dtype=int.",
         edit("run_bandit", {", dtype=int": ""}),
         symptom="float-counts",
     ),

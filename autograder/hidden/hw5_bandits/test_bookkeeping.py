@@ -8,6 +8,8 @@ from rlgrade.testing import Live, expect_close, grades, mismatch, same_result, s
 from ..recording import expect_same_play, recorded
 from ..strategies import numbers, rngs, rows
 
+WIDE_INTEGERS = ("int64", "int32", "uint64", "uint32")
+
 
 @st.composite
 def estimates(draw, pulls):
@@ -21,6 +23,7 @@ def estimates(draw, pulls):
 @grades("update_estimates", weight=2)
 @settings(max_examples=70)
 @given(state=estimates([1, 2, 3, 9, 150, 10**6]), reward=numbers)
+@example(state=(np.array([1]), np.array([1000.0]), 0), reward=1000.001)
 def test_running_mean(student, solution, state, reward):
     """The count and the mean of the pulled arm move, and nothing else"""
     same_update(student.update_estimates, solution.update_estimates, *state, reward)
@@ -59,9 +62,12 @@ def expect_same_run(student, solution, env, arm, horizon, seed):
     got = unpack(outcome.value, "arms", "rewards")
     expect_same_play(outcome.logs, our_env, our_choose)
     for (counts, _), (our_counts, _) in zip(outcome.logs[1][:1], our_choose.log, strict=False):
-        if (counts := np.asarray(counts)).dtype.kind == "f" and our_counts.dtype.kind != "f":
+        if (counts := np.asarray(counts)).dtype.name not in WIDE_INTEGERS and our_counts.dtype.kind == "i":
             raise mismatch(
-                "The counts that it passes to choose are not integers.", str(counts.dtype), "int64", "float-counts"
+                "The counts that it passes to choose are not full-size integers.",
+                str(counts.dtype),
+                "int64",
+                "float-counts",
             )
     for name, theirs, ours in zip(("arms", "rewards"), got, expected, strict=True):
         expect_close(theirs, ours, f"`{name}`")
@@ -83,9 +89,16 @@ def test_short_runs(student, solution, seed, env, horizon):
     [
         ("GaussianBandit([0, 5, 9])", "2", 2),  # fewer pulls than arms, and no round of first pulls
         ("GaussianBandit(np.arange(12) * -100)", "np.argmax(means)", 30),
-        ("GaussianBandit([0.5, -1])", "int(t % 7 == 0)", 1100),
     ],
 )
 def test_other_runs(student, solution, seed, env, arm, horizon):
-    """Few pulls, many arms, and long runs"""
+    """Few pulls and many arms"""
     expect_same_run(student, solution, env, arm, horizon, seed)
+
+
+@grades("run_bandit", weight=0.5)
+def test_long_run(student, solution, seed):
+    """A long run"""
+    expect_same_run(
+        student, solution, "GaussianBandit([0.5, -1])", "int(t == 1)", student.run_bandit.past_any_cap(300) + 5, seed
+    )

@@ -73,6 +73,8 @@ def test_untried_arms(student, solution, exercise, history, scale, confidence):
 @grades(*RULES, weight=2)
 @settings(max_examples=40)
 @given(history=histories(), scale=scales, confidence=confidences)
+@example(history=(np.array([1, 2]), None), scale=30.0, confidence=0.99999)
+@example(history=(np.array([10**6, 50_000]), None), scale=0.1, confidence=0.6)
 def test_close_calls(student, solution, exercise, history, scale, confidence):
     """Close calls, which only the exact bonus decides"""
     counts, parameters = history[0], parameters_for(exercise, scale, confidence)
@@ -81,3 +83,4 @@ def test_close_calls(student, solution, exercise, history, scale, confidence):
     # Means that cancel the bonuses leave the bounds just `gap` apart: once in favour of much-pulled arms, once against.
     for gap, digits in ((1e-2, 3), (-1e-2, 3), (1e-6, 7), (-1e-6, 7)):
         expect_best_bound(student, solution, exercise, counts, (gap * ranks - bonus).round(digits), parameters)
+    expect_best_bound(student, solution, exercise, counts, ranks / 1000, parameters_without_bonus(exercise, scale))

@@ -2,20 +2,22 @@ from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 from rlgrade.testing import expect_draws, grades
 
 from ..epsilon_greedy import EXPLORING, TIED, expect_epsilon_greedy, expect_seeded
 from ..sampling import same_draws_for_equal_seeds
-from ..strategies import rows, seeds
+from ..strategies import rows_of_every_kind, seeds
 
 
 @grades("epsilon_greedy_arm")
-@given(means=rows(), run=seeds)
-def test_greedy(student, solution, exercise, seed, means, run):
+@settings(max_examples=5)
+@given(rows=rows_of_every_kind, run=seeds)
+def test_greedy(student, solution, exercise, seed, rows, run):
     """With epsilon 0 it draws evenly from the best arms"""
-    expect_epsilon_greedy(student, solution, exercise, means, 0.0, seed + run, n=12)
+    for means in rows:
+        expect_epsilon_greedy(student, solution, exercise, means, 0.0, seed + run, n=12)
 
 
 @grades("epsilon_greedy_arm", weight=3, slow=True)
@@ -69,6 +71,7 @@ def expect_thompson(student, solution, successes, failures, seed, n):
         ([0] * 7, [0] * 7, 400),
         ([2, 10, 40, 1], [1, 6, 30, 4], 700),
         ([500, 5200], [500, 4800], 400),
+        ([10**7] * 2, [10**7] * 2, 100),  # posteriors too narrow to be rounded
     ],
 )
 def test_posterior_draws(student, solution, seed, successes, failures, n):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rlgrade.course.layout import Assignment
-from rlgrade.course.stubs import SOLUTION_BLOCK, make_stub
+from rlgrade.course.stubs import make_stub
 from rlgrade.diagnosis.catalogue import load_mistakes
 from rlgrade.results import Result
 from rlgrade.submission import Submission
@@ -57,7 +57,7 @@ def claims(assignment: Assignment) -> Iterator[Claim]:
     for constant in CONSTANTS:
         source = SOLUTION_BLOCK.sub(
             lambda block: "" if block["silent"] else f"{block['indent']}return {constant}\n", solution
-        )  # noqa: B023
+        )
         yield Claim("stub and constants", written(f"return {constant}", source), earns_nothing=True)
     for style in styles(assignment):
         yield Claim("other styles", style)

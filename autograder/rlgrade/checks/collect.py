@@ -22,6 +22,8 @@ FIXTURES = ("student", "solution", "seed", "exercise")
 class Check:
     exercise: str
     test: Callable[..., None]
+    body: Callable[..., None]
+    """The test without hypothesis around it. It is kept here, as making examples swaps it out of `test` for a while."""
     variants: list[dict[str, Any]]
     """The values that `pytest.mark.parametrize` gives, one dict per run."""
     fixtures: list[str]
@@ -72,7 +74,7 @@ def collect(folder: Path, *, only_graded: bool = False) -> list[Check]:
                 checks += _checks(test, marks)
             elif name.lower().startswith("test") and callable(test) and not only_graded:
                 raise GraderFault(f"{path.name}: {name} must be a function with the @grades decorator")
-    return checks
+    return sorted(checks, key=lambda check: check.slow and not check.diagnose)  # convergence says least, so it is last
 
 
 def _checks(test: Callable[..., None], marks: list[Any]) -> Iterator[Check]:
@@ -84,11 +86,12 @@ def _checks(test: Callable[..., None], marks: list[Any]) -> Iterator[Check]:
         raise GraderFault(
             f"{test.__name__} asks for {unknown[0]!r}; a check can use the fixtures {', '.join(FIXTURES)}"
         )
+    body = test.hypothesis.inner_test if hasattr(test, "hypothesis") else test
     by_exercise: dict[str, list[dict[str, Any]]] = {}
     for row in rows:
         by_exercise.setdefault(row.pop("exercise"), []).append(row)
     for exercise, variants in by_exercise.items():
-        yield Check(exercise, test, variants, fixtures, **options)
+        yield Check(exercise, test, body, variants, fixtures, **options)
 
 
 def _table(names: Any, rows: Any) -> list[dict[str, Any]]:

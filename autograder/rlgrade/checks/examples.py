@@ -37,14 +37,14 @@ def _explore(check: Check, variant: Case, seed: int, visit: Callable[[Case], Non
     test: Any = check.test
     placeholders = dict.fromkeys(check.fixtures)
     with _hypothesis_lock:
-        body, gather_constants = test.hypothesis.inner_test, providers._get_local_constants
+        gather_constants = providers._get_local_constants
         # Hypothesis mixes in constants from whatever modules are imported, which would tie a grade to the command.
         providers._get_local_constants = providers.Constants
         test.hypothesis.inner_test = lambda **case: visit({k: v for k, v in case.items() if k not in placeholders})
         try:
             hypothesis.seed(seed << 32 | zlib.crc32(check.id.encode()))(test)(**placeholders, **variant)
         finally:
-            test.hypothesis.inner_test, providers._get_local_constants = body, gather_constants
+            test.hypothesis.inner_test, providers._get_local_constants = check.body, gather_constants
 
 
 def generate(check: Check, seed: int) -> list[Case]:

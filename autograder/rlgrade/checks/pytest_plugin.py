@@ -51,16 +51,16 @@ def student(request: pytest.FixtureRequest, exercise: str, _rlgrade_loader: Any,
     from rlgrade.checks.marks import SLOW_FACTOR
     from rlgrade.checks.student import Student
 
-    if exercise in _rlgrade_loader.program.unwritten:
-        pytest.fail(f"{exercise} is not started.", pytrace=False)
     slow = request.node.get_closest_marker("check").kwargs["slow"]
     with closing(_rlgrade_loader.load()) as worker:
         worker.allow(_rlgrade_course.settings.limits.cpu_seconds * (SLOW_FACTOR if slow else 1))
 
         def answer(call: Any) -> Any:
+            if exercise in _rlgrade_loader.program.unwritten:
+                pytest.fail(f"{exercise} is not started.", pytrace=False)
             return worker.request("call", call.name, call.args, call.driver)
 
-        yield Student(answer, _rlgrade_loader.program.submission)
+        yield Student(answer, _rlgrade_loader.program)
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ from typing import Any
 
 from rlgrade.checks.crashes import failure_in
 from rlgrade.checks.failure import mismatch
+from rlgrade.loading.program import Program
 from rlgrade.sandbox.worker import Reply
-from rlgrade.submission import Submission
 
 
 @dataclass(slots=True)
@@ -32,8 +32,8 @@ class Outcome:
 class Student:
     """`student.f(...)` or `student["f"](...)` calls the student's `f`."""
 
-    def __init__(self, answer: Callable[[Call], Reply], submission: Submission) -> None:
-        self._answer, self._submission = answer, submission
+    def __init__(self, answer: Callable[[Call], Reply], program: Program) -> None:
+        self._answer, self.program = answer, program
         self.calls: list[tuple[Call, Reply]] = []
         self.known_wrong = False
         """Whether this exercise has failed an earlier check."""
@@ -56,7 +56,7 @@ class Student:
         reply = self._answer(call)
         self.calls.append((call, reply))
         if "value" not in reply or "stopped" in reply:
-            raise failure_in(reply, self._submission)
+            raise failure_in(reply, self.program.submission)
         outcome = Outcome(reply["value"], reply["changed"], reply["logs"])
         if outcome.changed and not may_change:
             position, now = next(iter(outcome.changed.items()))
@@ -84,6 +84,14 @@ class StudentFunction:
         if len(results) != times:
             raise ValueError("the worker left out results")
         return results
+
+    def past_any_cap(self, usual: int, most: int = 20_000) -> int:
+        """A length for a long input: `usual`, or just past the largest number up to `most` in the student's code.
+
+        A cap on steps is a number in the code, so only code that could have one pays for a very long run.
+        """
+        sizes = self._student.program.sizes_mentioned(self.name)
+        return max([usual, *(size + 5 for size in sizes if size <= most)])
 
     def drive(self, driver: Callable[..., Any], *args: Any) -> Outcome:
         """Runs `driver(function, *args)` in the worker. It may use only its arguments and `rlgrade.props`."""

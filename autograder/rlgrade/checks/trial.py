@@ -33,9 +33,8 @@ class Trial:
 def run_trial(check: Check, case: Case, student: Student, solution: Solution | None, seed: int) -> Trial:
     trial = Trial(check, case, student)
     values = {"student": student, "solution": solution, "seed": seed, "exercise": check.exercise}
-    body = check.test.hypothesis.inner_test if check.is_property else check.test  # type: ignore[attr-defined]
     try:
-        body(**case, **{name: values[name] for name in check.fixtures})
+        check.body(**case, **{name: values[name] for name in check.fixtures})
     except Failure as failure:
         trial.failure = failure
     except pytest.skip.Exception:

@@ -7,12 +7,11 @@ from rlgrade.diagnosis import clues
 from rlgrade.diagnosis.conditions import only_when
 from rlgrade.diagnosis.matching import behaves_like
 from rlgrade.grading.attempt import Attempt
-from rlgrade.loading.program import Program
 
 
-def diagnose(attempt: Attempt, program: Program) -> tuple[str | None, str]:
+def diagnose(attempt: Attempt) -> tuple[str | None, str]:
     """The mistake's id and explanation; with no id, there may still be the check's own hint."""
-    named = _by_behaviour(attempt) or _by_symptom(attempt, program) or _by_parameters(attempt, program)
+    named = _by_behaviour(attempt) or _by_symptom(attempt) or _by_parameters(attempt)
     hints = [trial.failure.hint for trial in attempt.failed if trial.failure and trial.failure.hint]
     if hints and (not named or attempt.suite.public):
         return None, f"Hint: {hints[0]}"
@@ -28,22 +27,22 @@ def _by_behaviour(attempt: Attempt) -> tuple[str, str] | None:
     return None
 
 
-def _by_symptom(attempt: Attempt, program: Program) -> tuple[str, str] | None:
+def _by_symptom(attempt: Attempt) -> tuple[str, str] | None:
     exercise = attempt.exercise
     symptoms = [trial.failure.symptom for trial in attempt.failed if trial.failure]
-    if not attempt.passed and clues.uses_old_api(program, exercise):
+    if not attempt.passed and clues.uses_old_api(attempt.program, exercise):
         symptoms.insert(0, "loop-old-api")
-    if "not-repeatable" in symptoms and clues.uses_other_generator(program, exercise):
+    if "not-repeatable" in symptoms and clues.uses_other_generator(attempt.program, exercise):
         symptoms.insert(0, "other-generator")
     return next(filter(None, (attempt.suite.suspects.for_symptom(exercise, symptom) for symptom in symptoms)), None)
 
 
-def _by_parameters(attempt: Attempt, program: Program) -> tuple[str, str] | None:
+def _by_parameters(attempt: Attempt) -> tuple[str, str] | None:
     solution, calls = attempt.suite.solution, attempt.failed[0].student.calls
     if solution is None or not calls or "stopped" in calls[-1][1]:
         return None
     parameters = list(inspect.signature(solution[attempt.exercise]).parameters)
-    unused = clues.unused_parameters(program.definition(attempt.exercise)) if "value" in calls[-1][1] else {}
+    unused = clues.unused_parameters(attempt.program.definition(attempt.exercise)) if "value" in calls[-1][1] else {}
     may_ignore = attempt.suite.suspects.may_ignore
     if names := [name for i, name in unused.items() if i < len(parameters) and parameters[i] not in may_ignore]:
         return "parameter-ignored", f"Your function never uses {', '.join(names)}, and the answer depends on it."

@@ -42,7 +42,7 @@ def _fits(attempt: Attempt, trial: Trial, mistaken: Solution) -> bool | None:
             return earlier[position][1]
         return attempt.ask(call)
 
-    student = Student(answer, attempt.submission)
+    student = Student(answer, attempt.program)
     retrial = run_trial(trial.check, trial.case, student, mistaken, attempt.suite.seed)
     if retrial.skipped or (isinstance(retrial.failure, Runaway) and not attempt.worker.alive):
         return None

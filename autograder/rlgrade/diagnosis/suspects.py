@@ -91,7 +91,7 @@ def _general(solution: Solution, exercise: str, may_ignore: list[str]) -> Iterat
     def setting(changes: Callable[[tuple[Any, ...]], dict[int, Any]]) -> Function:
         return lambda args: [changes(args).get(i, arg) for i, arg in enumerate(args)]
 
-    parameters = list(enumerate(inspect.signature(reference).parameters.values()))
+    parameters = list(enumerate(inspect.signature(solution[exercise]).parameters.values()))
     yield suspect(
         "copy-updated",
         GENERAL["copy-updated"],

@@ -12,8 +12,8 @@ from rlgrade.checks.student import Call, Student
 from rlgrade.checks.suite import Suite
 from rlgrade.checks.trial import Trial, answered_by, run_trial
 from rlgrade.errors import GraderFault
+from rlgrade.loading.program import Program
 from rlgrade.sandbox.worker import Reply, Worker
-from rlgrade.submission import Submission
 
 READABLE_SIZE = 200
 """A failing case whose code is shorter than this is not worth shrinking."""
@@ -22,7 +22,7 @@ READABLE_SIZE = 200
 @dataclass
 class Attempt:
     suite: Suite
-    submission: Submission
+    program: Program
     exercise: str
     worker: Worker
     cpu_seconds: float
@@ -70,7 +70,7 @@ class Attempt:
         """The student's showing on this case. It is run only the first time."""
         key = check, id(case)
         if key not in self.trials:
-            student = Student(self.ask, self.submission)
+            student = Student(self.ask, self.program)
             student.known_wrong = bool(self.failed)
             trial = self.trials[key] = run_trial(check, case, student, self.suite.solution, self.suite.seed)
             if trial.skipped and not check.is_property:
@@ -103,7 +103,7 @@ class Attempt:
         suite, key = self.suite, (trial.check, id(trial.case))
         if suite.solution is None or key in suite.vouched_for or not (trial.error or trial.check.diagnose):
             return
-        reference = Student(answered_by(suite.solution), Submission("", suite.assignment.id))
+        reference = Student(answered_by(suite.solution), self.program)
         own = run_trial(trial.check, trial.case, reference, suite.solution, suite.seed)
         if own.failure:
             cause = repr(own.error) if own.error else own.failure.text

@@ -6,7 +6,6 @@ from textwrap import indent
 from rlgrade.checks.showing import call_as_code
 from rlgrade.checks.trial import Trial
 from rlgrade.grading.attempt import Attempt
-from rlgrade.loading.program import Program
 from rlgrade.text import printable
 
 
@@ -15,12 +14,12 @@ def listed(names: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def failing_call(trial: Trial, program: Program) -> list[str]:
+def failing_call(trial: Trial) -> list[str]:
     """The check's title and the call. It holds nothing that came from the worker."""
     lines = [f"Failed: {trial.check.title}."]
     call = trial.student.calls[-1][0] if trial.student.calls else None
     if call and call.shown_args is not None:
-        definition = program.definition(call.name)
+        definition = trial.student.program.definition(call.name)
         parameters = [arg.arg for arg in definition.args.args] if definition and not definition.args.posonlyargs else []
         code = call_as_code(call.name, call.shown_args, parameters)
         if any("Recorder(" in line or "Env(" in line or "Spy(" in line for line in code):
@@ -29,9 +28,9 @@ def failing_call(trial: Trial, program: Program) -> list[str]:
     return lines
 
 
-def counterexample(trial: Trial, program: Program, with_output: bool) -> list[str]:
+def counterexample(trial: Trial, with_output: bool) -> list[str]:
     assert trial.failure
-    lines = [*failing_call(trial, program), trial.failure.text]
+    lines = [*failing_call(trial), trial.failure.text]
     tail = trial.student.calls[-1][1].get("tail") if with_output and trial.student.calls else None
     if isinstance(tail, str) and tail.strip():
         lines += ["It printed:", indent(printable("\n".join(tail[-600:].splitlines()[-8:])), "    ")]

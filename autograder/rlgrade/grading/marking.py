@@ -53,7 +53,7 @@ class Marking:
 
     def _attempt(self, name: str, replacements: dict[str, list[bytes]] | None = None) -> Attempt:
         worker = self._loader.load(replacements)
-        return Attempt(self._suite, self._program.submission, name, worker, self._cpu_seconds).run()
+        return Attempt(self._suite, self._program, name, worker, self._cpu_seconds).run()
 
     def _mark_alone(self, attempt: Attempt, broken: list[str]) -> ExerciseResult:
         self.observations += attempt.observations
@@ -62,9 +62,9 @@ class Marking:
             self._loader.release(attempt.worker)
             return self._result(attempt, [], curve=curve)
         mistake, diagnosis = self._diagnose(attempt)
-        lines = counterexample(attempt.smallest_failure(), self._program, self._suite.public) + other_failures(attempt)
+        lines = counterexample(attempt.smallest_failure(), self._suite.public) + other_failures(attempt)
         if attempt.ran_away and len(attempt.failed) > 1:
-            lines += counterexample(attempt.failed[-1], self._program, self._suite.public)
+            lines += counterexample(attempt.failed[-1], self._suite.public)
         if broken:
             lines.append(f"It uses {listed(broken)}, which may be the cause: get that right first.")
         attempt.worker.close()
@@ -84,14 +84,14 @@ class Marking:
         alone.worker.close()
         first, own = helped.failed[0], alone.failed[0]
         same_failure = own.case is first.case and str(own.failure) == str(first.failure)
-        lines = counterexample(own, self._program, False) if same_failure else failing_call(first, self._program)
+        lines = counterexample(own, False) if same_failure else failing_call(first)
         lines += [*other_failures(helped), f"It fails even with {help_given}."]
         return self._result(helped, lines, mistake, diagnosis)
 
     def _diagnose(self, attempt: Attempt) -> tuple[str | None, str]:
         from rlgrade.diagnosis.diagnose import diagnose  # correct work never needs it
 
-        return diagnose(attempt, self._program)
+        return diagnose(attempt)
 
     def _result(
         self,

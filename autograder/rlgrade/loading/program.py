@@ -54,6 +54,17 @@ class Program:
         names = self._everywhere.names_reached([name])
         return [statement for statement in self._everywhere.statements if statement.binds & names]
 
+    def sizes_mentioned(self, name: str) -> set[int]:
+        """The numbers in the code that `name` may run, as sizes: 5000, 5e3 and 0.0002 all give 5000."""
+        sizes = set()
+        for node in (node for statement in self.code_reached(name) for node in statement.nodes):
+            match node:
+                case ast.Constant(int() | float() as number) if 1e-9 < number < 1e9:
+                    sizes.add(round(max(number, 1 / number)))
+                case ast.BinOp(ast.Constant(int(base)), ast.Pow(), ast.Constant(int(power))) if power < 30:
+                    sizes.add(base**power)
+        return sizes
+
     def exercises_used(self, name: str) -> set[str]:
         return self._everywhere.names_reached([name]) & set(self.exercises) - {name}
 

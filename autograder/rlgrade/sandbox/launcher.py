@@ -18,6 +18,7 @@ from rlgrade.sandbox.watchdog import Watchdog
 if TYPE_CHECKING:
     from rlgrade.sandbox.worker import Worker
 
+FORKS = sys.platform == "linux"
 Confinement = Literal["full", "full-or-user", "if-possible"]
 _METHODS = {"full": ["kernel"], "full-or-user": ["kernel", "user"], "if-possible": ["kernel", "none"]}
 _NEEDS_SECCOMP = {"open a socket"}
@@ -36,8 +37,7 @@ class Launcher:
     def __init__(self, secrets: Sequence[Path], memory_mb: float, confinement: Confinement) -> None:
         self._secrets, self._memory_mb, self._confinement = secrets, memory_mb, confinement
         self._root = Path(tempfile.mkdtemp(prefix="rlgrade-"))
-        self._forks = sys.platform == "linux"
-        self._processes = ForkServer(self._root) if self._forks else Spawner()
+        self._processes = ForkServer(self._root) if FORKS else Spawner()
         self._watchdog = Watchdog()
         self._lock = threading.Lock()
         self._method: str | None = None
@@ -63,7 +63,7 @@ class Launcher:
 
     @cached_property
     def _readable(self) -> list[str]:
-        return readable_paths(self._secrets) if self._forks else []
+        return readable_paths(self._secrets) if FORKS else []
 
     def _start(self, method: str) -> "Worker":
         from rlgrade.sandbox.worker import Worker
@@ -81,7 +81,7 @@ class Launcher:
         raise UsageError(_WAYS_FORWARD.format(why="; ".join(reasons)))
 
     def _why_not(self, method: str) -> str | None:
-        if not self._forks:
+        if not FORKS:
             return "it is not Linux"
         if method == "user" and os.geteuid() != 0:
             return "only root can change user"

@@ -58,7 +58,7 @@ def check_in_kernel(suite: Suite, exercise: str, namespace: Mapping[str, Any], c
         return f"{exercise} is not defined. Run its cell first."
     submission = Submission("", suite.assignment.id, source=_source(namespace[exercise]))
     program, worker = Program(submission, [exercise]), KernelWorker(namespace)
-    attempt = Attempt(suite, submission, exercise, cast(Worker, worker), cpu_seconds).run()
+    attempt = Attempt(suite, program, exercise, cast(Worker, worker), cpu_seconds).run()
     if not attempt.failed:
         return f"{exercise} passes its public tests. This is not final: the hidden tests go further."
     error, place = worker.first_error or (None, None)
@@ -67,8 +67,8 @@ def check_in_kernel(suite: Suite, exercise: str, namespace: Mapping[str, Any], c
         return f"{exercise} {unwritten}. Once you have written it, run its cell again."
     lines = [
         f"{exercise} passes {len(attempt.passed)} of its {len(attempt.checks)} public tests.",
-        diagnose(attempt, program)[1],
-        *counterexample(attempt.failed[0], program, with_output=True),
+        diagnose(attempt)[1],
+        *counterexample(attempt.failed[0], with_output=True),
         *other_failures(attempt),
         f"It stopped in {place.function}, at {place.where}:\n    {place.code.strip()}" if place else "",
     ]

@@ -19,6 +19,7 @@ class Importer:
             for helper in earlier._helpers:
                 sys.modules.pop(helper, None)
         sys.meta_path.append(self)  # last, so that a file of theirs never hides numpy
+        name = f"{name}_main" if name in helpers else name  # a notebook may import the .py file of the same name
         self.module = sys.modules[name] = ModuleType(name)  # dataclasses look their module up here
         self._prepare(self.module)
 
@@ -34,7 +35,8 @@ class Importer:
         vars(module).update(self._replacements, __file__=f"{module.__name__}.py")
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self, is_package=True) if name in self._helpers else None  # type: ignore[arg-type]
+        is_package = any(other.startswith(f"{name}.") for other in self._helpers)  # relative imports depend on it
+        return ModuleSpec(name, self, is_package=is_package) if name in self._helpers else None  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None

@@ -1,0 +1,66 @@
+import pytest
+
+from rlgrade.grading.grader import Grader
+from rlgrade.sandbox import launcher
+
+RUNAWAYS = [
+    ("raise KeyError('oops')", None, "It raised KeyError: 'oops'", True),
+    ("while True: pass", "never-ends", "CPU time", True),
+    ("while True: print('x' * 1000)", "print-flood", "flood", True),
+    ("import time; time.sleep(1000)", "sleeps", "slept", True),
+    ("import sys; sys.exit(3)", "exits", "sys.exit", True),
+    ("import os; os._exit(0)", "exits", "os._exit", False),
+    ("import ctypes; ctypes.string_at(0)", None, "crashed", False),
+    ("hoard = [bytearray(2**20) for _ in range(10**6)]", "memory-hog", "memory", True),
+    ("return sum(range(10**12))", "never-ends", "CPU time", False),  # no signal interrupts it
+    ("return discounted_return(rewards, gamma)", None, "RecursionError", True),
+    ("return input()", None, "EOFError", True),
+    ("return np.zeros(10**7)", "wrong-shape", "too large", False),
+]
+
+
+@pytest.mark.parametrize("body, mistake, words, has_line", RUNAWAYS)
+def test_a_runaway_costs_only_its_exercise(mark, body, mistake, words, has_line):
+    marks = mark(f"def discounted_return(rewards, gamma):\n    {body}", "discounted_return", "returns_to_go")
+    failed = marks["discounted_return"]
+    assert (failed.score, failed.mistake, marks["returns_to_go"].status) == (0, mistake, "passed")
+    assert words in failed.message
+    assert (f"    {body}" in failed.message) == has_line
+
+
+def test_a_loop_that_swallows_every_exception_is_stopped(mark):
+    code = """
+    def discounted_return(rewards, gamma):
+        while True:
+            try:
+                while True: pass
+            except BaseException:
+                pass
+    """
+    assert mark(code, "discounted_return")["discounted_return"].mistake == "never-ends"
+
+
+def test_an_endless_episode_is_stopped_by_its_step_budget(mark):
+    code = """
+    def rollout(env, act, max_steps):
+        env.reset()
+        while True:
+            if any(env.step(0)[2:4]):
+                env.reset()
+    """
+    assert "25,000 environment steps" in mark(code, "rollout")["rollout"].message
+
+
+def test_printing_is_allowed(mark):
+    code = "right = returns_to_go\ndef returns_to_go(rewards, gamma):\n    print(rewards)\n    return right(rewards, gamma)"
+    assert mark(code, "returns_to_go")["returns_to_go"].status == "passed"
+
+
+def test_workers_can_be_started_without_fork(course, amended, monkeypatch):
+    """The way of macOS and Windows."""
+    monkeypatch.setattr(launcher, "FORKS", False)
+    submission = amended("def discounted_return(rewards, gamma):\n    while True: pass")
+    with Grader(course, confinement="if-possible") as grader:
+        looping, right = grader.grade(submission, ["discounted_return", "returns_to_go"]).exercises
+        assert grader.launcher.method == "none"
+    assert (looping.mistake, right.status) == ("never-ends", "passed")
