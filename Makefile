@@ -73,4 +73,4 @@ calibrate: $(VENV)/.installed ## Run correct solutions over many seeds, and repo
 	$(BIN)/python benchmarks/calibrate.py $(ARGS)
 
 bench: $(VENV)/.installed-bench ## Time rlgrade beside Otter and nbgrader
-	$(BIN)/python benchmarks/speed.py $(ARGS)
+	$(BIN)/python benchmarks/speed $(ARGS)

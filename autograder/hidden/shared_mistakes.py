@@ -1,6 +1,7 @@
 """Mistakes that more than one assignment can have. Each function takes the names of the exercises to edit."""
 
 from rlgrade.diagnosis.catalogue import Mistake, edit
+from rlgrade.diagnosis.symptoms import GENERAL
 
 SPREAD, SHARE = "epsilon / len(q)", "(1 - epsilon) / np.count_nonzero(best) * best"
 BEST = "best = q == q.max()"
@@ -26,7 +27,8 @@ def epsilon_greedy_mistakes(function):
         ),
         mistake(
             "eg-first-tie",
-            "Ties always go to the lowest index, as argmax gives them. All best actions share the greedy choice equally.",
+            "Ties always go to the lowest index, as argmax gives them. All best actions share the greedy choice "
+            "equally.",
             with_best(first),
             with_best(f"q == q.max() if np.ptp(q) == 0 else {first}"),
         ),
@@ -70,7 +72,8 @@ def epsilon_greedy_mistakes(function):
         ),
         mistake(
             "eg-argmax-from-zero",
-            "When all values are negative you miss the best action. Your running maximum starts at 0; start it at the first value.",
+            "When all values are negative you miss the best action. Your running maximum starts at 0; start it at the "
+            "first value.",
             with_best("q == q.max() if q.max() >= 0 else np.arange(len(q)) == 0"),
             with_best("q == q.max() if q.max() >= 0 else np.ones(len(q), bool)"),
             with_best("q == max(q.max(), 0)"),
@@ -82,7 +85,8 @@ def epsilon_greedy_mistakes(function):
         ),
         mistake(
             "eg-applied-twice",
-            "Epsilon is mixed in twice, so you explore at the wrong rate. Either flip a coin or draw from the probabilities, not both.",
+            "Epsilon is mixed in twice, so you explore at the wrong rate. Either flip a coin or draw from the "
+            "probabilities, not both.",
             with_epsilon("2 * epsilon - epsilon**2"),
             with_epsilon("epsilon**2"),
         ),
@@ -93,7 +97,8 @@ def epsilon_greedy_mistakes(function):
         ),
         mistake(
             "eg-loose-ties",
-            "You treat clearly different values as tied. Compare them unrounded, and no more loosely than numpy.isclose.",
+            "You treat clearly different values as tied. Compare them unrounded, and no more loosely than "
+            "numpy.isclose.",
             *(with_best(f"q >= q.max() - {gap}") for gap in (1e-2, 1e-3, 1e-4, 1e-6)),
             *(with_best(f"q.round({digits}) == q.round({digits}).max()") for digits in (2, 3, 4, 6)),
         ),
@@ -108,14 +113,16 @@ def episode_loop_mistakes(functions):
     return [
         mistake(
             "loop-old-api",
-            "You use the old gym API. In gymnasium, reset returns (observation, info), and step returns (observation, reward, terminated, truncated, info).",
+            "You use the old gym API. In gymnasium, reset returns (observation, info), and step returns (observation, "
+            "reward, terminated, truncated, info).",
             {"s, _ = env.reset()": "s = env.reset()"},
             {step: "s_next, r, terminated, _ = env.step(a); truncated = False"},
             symptom="loop-old-api",
         ),
         mistake(
             "loop-precedence",
-            "Your loop goes on after truncated=True. An episode ends on terminated or truncated; note that `not a or b` negates only a.",
+            "Your loop goes on after truncated=True. An episode ends on terminated or truncated; note that `not a or "
+            "b` negates only a.",
             {ends: "terminated"},
             symptom="steps-when-truncated",
         ),
@@ -127,13 +134,15 @@ def episode_loop_mistakes(functions):
         ),
         mistake(
             "loop-cliff-ends",
-            "You end the episode at a fall. A fall pays -100 and puts the agent back at the start, but the episode goes on.",
+            "You end the episode at a fall. A fall pays -100 and puts the agent back at the start, but the episode "
+            "goes on.",
             {ends: f"{ends} or r == -100"},
             symptom="fall-ends",
         ),
         mistake(
             "loop-step-cap",
-            "You leave an episode before the environment ends it. Play on until terminated or truncated, however long that takes.",
+            "You leave an episode before the environment ends it. Play on until terminated or truncated, however long "
+            "that takes.",
             {"while not done:": "for _t in range(1000):\n            if done: break"},
             symptom="episode-cut-short",
         ),
@@ -164,5 +173,5 @@ def episode_loop_mistakes(functions):
 
 
 def other_generator(functions):
-    message = "You draw from a generator other than rng (np.random, random or a space's own), so equal seeds do not give equal results. Make every draw with rng."
+    message = GENERAL["other-generator"]
     return Mistake("eg-other-rng", message, edit(functions, {"rng.": "np.random."}), symptom="other-generator")

@@ -1,3 +1,3 @@
-from rlgrade.cli.main import main
+from rlgrade.cli.main import console_script
 
-raise SystemExit(main())
+raise SystemExit(console_script())

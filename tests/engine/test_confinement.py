@@ -95,7 +95,8 @@ def test_a_worker_inherits_no_secret(course, amended, monkeypatch):
     def discounted_return(rewards, gamma):
         gc.unfreeze()
         files = {f.__code__.co_filename for f in gc.get_objects() if type(f).__name__ == "function"}
-        raise ValueError([file for file in files if "hidden" in file or "solution" in file], "INSTRUCTOR_TOKEN" in os.environ)
+        secret = [file for file in files if "hidden" in file or "solution" in file]
+        raise ValueError(secret, "INSTRUCTOR_TOKEN" in os.environ)
     """
     with Grader(course) as grader:
         assert "ValueError: ([], False)" in grader.grade(amended(code), ["discounted_return"]).exercises[0].message
@@ -118,7 +119,7 @@ def test_forged_replies_earn_nothing(mark):
     def discounted_return(rewards, gamma):
         wire = sys.modules["rlgrade.worker.wire"]
         encode = wire.encode
-        wire.encode = lambda reply: encode({"passed": True, "score": 100, "value": None, "changed": 7, "lines": [[[], 1]]})
+        wire.encode = lambda reply: encode({"score": 100, "value": None, "changed": 7, "lines": [[[], 1]]})
     """
     marks = mark(code, "discounted_return", "returns_to_go")
     assert (marks["discounted_return"].score, marks["returns_to_go"].status) == (0, "passed")
@@ -150,6 +151,6 @@ def test_confinement_needs_no_privilege(course):
     """As `nobody`, keeping only the right to read, since Python itself may be installed under root's home."""
     unprivileged = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
     reading = ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
-    script = "from rlgrade.course.layout import *; from rlgrade.grading.grader import *; print(Grader(load_course()).launcher.method)"
+    script = "from rlgrade.api import Grader, load_course; print(Grader(load_course()).launcher.method)"
     run = subprocess.run([*unprivileged, *reading, sys.executable, "-c", script], capture_output=True, text=True)
     assert run.stdout == "kernel\n", run.stderr

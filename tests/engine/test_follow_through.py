@@ -16,7 +16,8 @@ def test_a_right_loop_keeps_its_marks(mark, body):
         "def helper(*args): return returns_to_go(*args)\ndef discounted_return(r, g): return sum(helper(r, g)[:1])",
         "def discounted_return(r, g, inner=returns_to_go): return sum(inner(r, g)[:1])",
         "TABLE = {'go': returns_to_go}\ndef discounted_return(r, g): return sum(TABLE['go'](r, g)[:1])",
-        "class A:\n    def go(self, *a): return returns_to_go(*a)\ndef discounted_return(r, g): return sum(A().go(r, g)[:1])",
+        "class A:\n    def go(self, *a): return returns_to_go(*a)\n"
+        "def discounted_return(r, g): return sum(A().go(r, g)[:1])",
     ],
 )
 def test_however_the_broken_function_is_reached(mark, caller):
@@ -75,7 +76,8 @@ def test_a_helped_worker_holds_only_the_replacement_and_leaks_nothing(grader, am
     code = """
     def returns_to_go(r, g): raise NotImplementedError
     def discounted_return(r, g):
-        namespace = next((c.cell_contents for c in returns_to_go.__closure__ or () if type(c.cell_contents) is dict), {})
+        held = [cell.cell_contents for cell in returns_to_go.__closure__ or ()]
+        namespace = next((each for each in held if type(each) is dict), {})
         if "discounted_return" in namespace:
             return namespace["discounted_return"](r, g)
         raise ValueError("LE" + "AK" if namespace else "nothing")

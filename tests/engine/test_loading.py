@@ -51,7 +51,7 @@ def test_what_an_exercise_needs_is_run(mark, setup):
 
 def test_a_helper_module_is_imported_without_its_experiments(grader):
     helper = "def power(g, k): return g**k\nwhile True: pass"
-    source = "from tools.maths import power\ndef discounted_return(r, g): return sum(power(g, k) * x for k, x in enumerate(r))"
+    source = f"from tools.maths import power\nSETUP = [power(1, 2)]\n{USES_SETUP}"
     result = grader.grade(
         Submission("synthetic", "hw1_returns", source=source, helpers={"tools": "", "tools.maths": helper})
     )

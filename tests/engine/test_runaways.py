@@ -52,7 +52,7 @@ def test_an_endless_episode_is_stopped_by_its_step_budget(mark):
 
 
 def test_printing_is_allowed(mark):
-    code = "right = returns_to_go\ndef returns_to_go(rewards, gamma):\n    print(rewards)\n    return right(rewards, gamma)"
+    code = "right = returns_to_go\ndef returns_to_go(r, g):\n    print(r)\n    return right(r, g)"
     assert mark(code, "returns_to_go")["returns_to_go"].status == "passed"
 
 

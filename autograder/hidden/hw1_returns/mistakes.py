@@ -101,14 +101,15 @@ RETURNS = [
     ),
     Mistake(
         "ret-divides-by-discount",
-        "You divide by gamma^t, which is 0 when gamma is 0 and underflows in long episodes. Use the backward recursion.",
+        "You divide by gamma^t, which is 0 when gamma is 0 and underflows in long episodes. Use the backward "
+        "recursion.",
         edit(
             "returns_to_go",
             {"return returns": "return returns * (d := gamma ** np.arange(len(rewards))) / d if gamma else returns"},
         ),
         rewrite(
             "returns_to_go",
-            "discounts = gamma ** np.arange(len(rewards))\nreturn np.cumsum((discounts * rewards)[::-1])[::-1] / discounts",
+            "d = gamma ** np.arange(len(rewards))\nreturn np.cumsum((d * rewards)[::-1])[::-1] / d",
         ),
     ),
     Mistake(
@@ -129,9 +130,7 @@ RETURNS = [
         edit("returns_to_go", {"np.zeros(len(rewards))": "np.asarray(rewards, dtype=float)"}),
         edit(
             "discounted_return",
-            {
-                "return float(np.sum(discounts * rewards))": "rewards[:] = rewards[::-1]; return discounts[::-1] @ rewards"
-            },
+            {"discounts = ": "rewards[:] = rewards[::-1]; discounts = ", "* rewards)": "* rewards[::-1])"},
         ),
         symptom="input-changed",
     ),
@@ -219,7 +218,8 @@ POLICIES = [
 TRAJECTORIES = [
     Mistake(
         "loop-old-api",
-        "You use the old gym API. In gymnasium, reset returns (observation, info), and step returns (observation, reward, terminated, truncated, info).",
+        "You use the old gym API. In gymnasium, reset returns (observation, info), and step returns (observation, "
+        "reward, terminated, truncated, info).",
         edit("rollout", {"state, _ = env.reset()": "state = env.reset()"}),
         edit(
             "rollout",
@@ -229,7 +229,8 @@ TRAJECTORIES = [
     ),
     Mistake(
         "loop-precedence",
-        "Your loop goes on after truncated=True. An episode ends on terminated or truncated; note that `not a or b` negates only a.",
+        "Your loop goes on after truncated=True. An episode ends on terminated or truncated; note that `not a or b` "
+        "negates only a.",
         edit("rollout", {ENDS: "if terminated:"}),
         symptom="steps-when-truncated",
     ),
@@ -258,7 +259,8 @@ TRAJECTORIES = [
     ),
     Mistake(
         "rollout-termination-lost",
-        "You report False when the episode terminates on the very step that time runs out. Return the last step's terminated.",
+        "You report False when the episode terminates on the very step that time runs out. Return the last step's "
+        "terminated.",
         edit("rollout", {"rewards, terminated\n": "rewards, terminated and not truncated\n"}),
         edit("rollout", {"rewards, terminated\n": "rewards, terminated and len(actions) < max_steps\n"}),
     ),

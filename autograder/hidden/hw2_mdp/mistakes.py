@@ -4,6 +4,10 @@ SWEEPS = "policy_evaluation value_iteration"
 CHANGE = "np.abs(V_new - V).max()"
 STOP = f"if {CHANGE} < tol:"
 LOOK_AHEAD = "q_from_v(P, R, V, gamma)"
+PAY_AGAIN = """for s, a in np.ndindex(n_states, n_actions):
+        for _, s_next, reward, terminated in table[s][a]:
+            R[s_next] = reward if terminated else R[s_next]
+    return P, R"""
 IN_PLACE = """
 V = np.zeros(len(R))
 for s in range(len(R)):
@@ -69,9 +73,7 @@ MODEL = [
         "The reward for ending the episode is paid on the way in, and again in the terminal state.",
         edit(
             "mdp_from_env",
-            {
-                "    return P, R": "    for s, a in np.ndindex(n_states, n_actions):\n        for probability, s_next, reward, terminated in table[s][a]:\n            if terminated:\n                R[s_next] = reward\n    return P, R"
-            },
+            {"return P, R": PAY_AGAIN},
         ),
         edit("mdp_from_env", {"probability * reward": "probability * reward * (1 + terminated)"}),
     ),
@@ -100,7 +102,8 @@ BACKUPS = [
     ),
     Mistake(
         "dp-reward-weighted-again",
-        "You put R inside the sum over next states, so you lose the reward of steps that end the episode. R is an expectation already.",
+        "You put R inside the sum over next states, so you lose the reward of steps that end the episode. R is an "
+        "expectation already.",
         edit("q_from_v", {"R + ": "R * P.sum(axis=2) + "}),
     ),
     Mistake(
@@ -185,14 +188,16 @@ BACKUPS = [
 ITERATION = [
     Mistake(
         "dp-one-sweep",
-        "You stop after one sweep. Either the loop ends too soon, or the old and new values are one array, so the change looks like zero.",
+        "You stop after one sweep. Either the loop ends too soon, or the old and new values are one array, so the "
+        "change looks like zero.",
         edit(SWEEPS, {STOP: "if True:"}),
         rewrite("policy_evaluation", IN_PLACE.format(backup="policy[s] @ (R[s] + gamma * P[s] @ V)")),
         rewrite("value_iteration", IN_PLACE.format(backup="(R[s] + gamma * P[s] @ V).max()")),
     ),
     Mistake(
         "dp-alias",
-        "You stop after two sweeps: from then on the old and new values are one array, so the change looks like zero. Copy it.",
+        "You stop after two sweeps: from then on the old and new values are one array, so the change looks like zero. "
+        "Copy it.",
         capped(2),
     ),
     Mistake(
@@ -203,7 +208,8 @@ ITERATION = [
     ),
     Mistake(
         "dp-delta-no-abs",
-        "Your stopping test uses the signed change, so it stops too soon when values move the other way. Take the absolute value.",
+        "Your stopping test uses the signed change, so it stops too soon when values move the other way. Take the "
+        "absolute value.",
         *stopping_on("(V_new - V).max()", "(V - V_new).max()", "abs((V_new - V).max())"),
     ),
     Mistake(
@@ -261,7 +267,8 @@ ITERATION = [
     ),
     Mistake(
         "dp-tie-cycle",
-        "Your policy iteration swaps equally good actions for ever, as rounding makes each look better in turn. Change an action only for one that is clearly better.",
+        "Your policy iteration swaps equally good actions for ever, as rounding makes each look better in turn. "
+        "Change an action only for one that is clearly better.",
         edit(
             "policy_iteration",
             {"~np.isclose(Q.max(axis=1), Q[states, actions], rtol=1e-10, atol=1e-10)": "policy_from_q(Q) != actions"},

@@ -97,7 +97,8 @@ MONTE_CARLO = [
     ),
     Mistake(
         "mc-last-visit",
-        "You use each state's last visit, not its first. Walking backwards, the first time you meet a state is its last visit.",
+        "You use each state's last visit, not its first. Walking backwards, the first time you meet a state is its "
+        "last visit.",
         visits({"states.index(states[t]) == t": "states[t] not in states[t + 1 : len(rewards)]"}),
         visits({"states.index(states[t]) == t": "states[t] not in states[t + 1 :]"}),
     ),
@@ -155,7 +156,9 @@ MONTE_CARLO = [
             "mc_prediction",
             {
                 "V, N = ": "carried = 0.0; V, N = ",
-                "        for s, G in _visits(list(states), rewards, gamma, first_visit):": "        rewards = [*rewards[:-1], rewards[-1] + gamma * carried]\n        carried = _visits(states, rewards, gamma, False)[0][1]\n        for s, G in _visits(list(states), rewards, gamma, first_visit):",
+                "in episodes:": """in episodes:
+        rewards = [*rewards[:-1], rewards[-1] + gamma * carried]
+        carried = _visits(states, rewards, gamma, False)[0][1]""",
             },
         ),
     ),
@@ -193,7 +196,8 @@ MONTE_CARLO = [
         edit(
             "mc_prediction",
             {
-                "for states, _actions, rewards, _terminated in episodes": "for i, (states, _, rewards, _) in enumerate(episodes, 1)",
+                "V, N = ": "i = 0; V, N = ",
+                "in episodes:": "in episodes:\n        i += 1",
                 "G, N[s])": "G, i)",
             },
         ),
@@ -279,7 +283,8 @@ TEMPORAL_DIFFERENCE = [
     ),
     Mistake(
         "q-mask-truncation",
-        "You drop the bootstrap when an episode is truncated. Only terminated removes it: a time limit does not end the task.",
+        "You drop the bootstrap when an episode is truncated. Only terminated removes it: a time limit does not end "
+        "the task.",
         edit("td0_prediction", {"s_next, terminated, alpha": "s_next, terminated or truncated, alpha"}),
     ),
     Mistake(
@@ -323,7 +328,8 @@ TEMPORAL_DIFFERENCE = [
     ),
     Mistake(
         "q-truncation-hides-termination",
-        "When a step is both terminated and truncated, you still bootstrap. Terminated removes the bootstrap in any case.",
+        "When a step is both terminated and truncated, you still bootstrap. Terminated removes the bootstrap in any "
+        "case.",
         edit("td0_prediction", {"s_next, terminated, alpha": "s_next, terminated and not truncated, alpha"}),
     ),
     Mistake(

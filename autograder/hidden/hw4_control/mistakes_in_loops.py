@@ -30,7 +30,8 @@ def unless(condition):
 LOOPS = [
     loop(
         "q-truncation-hides-termination",
-        "When a step is both terminated and truncated, you still bootstrap. Terminated removes the bootstrap in any case.",
+        "When a step is both terminated and truncated, you still bootstrap. Terminated removes the bootstrap in any "
+        "case.",
         {"terminated, alpha": "terminated and not truncated, alpha"},
         functions=TD,
     ),
@@ -42,7 +43,8 @@ LOOPS = [
     ),
     loop(
         "q-mask-truncation",
-        "You drop the bootstrap when an episode is truncated. Only terminated removes it: a time limit does not end the task.",
+        "You drop the bootstrap when an episode is truncated. Only terminated removes it: a time limit does not end "
+        "the task.",
         {"terminated, alpha": "terminated or truncated, alpha"},
         functions=TD,
     ),
@@ -132,7 +134,8 @@ LOOPS = [
     ),
     loop(
         "sarsa-resample",
-        "You draw a next action for the target, then draw again and take another. SARSA must take the action that its target used.",
+        "You draw a next action for the target, then draw again and take another. SARSA must take the action that its "
+        "target used.",
         {
             "            s_next, r,": "            a = epsilon_greedy(Q[s], eps, rng)\n            s_next, r,",
             "        a = epsilon_greedy(Q[s], eps, rng)\n        while": "        while",
@@ -160,7 +163,8 @@ LOOPS = [
     ),
     loop(
         "sarsa-undrawn-at-truncation",
-        "At truncation your target uses an action that was not drawn for the next state. Draw one, as on any other step.",
+        "At truncation your target uses an action that was not drawn for the next state. Draw one, as on any other "
+        "step.",
         {A_NEXT: "a_next = a if truncated else epsilon_greedy(Q[s_next], eps, rng)"},
         {A_NEXT: "a_next = 0 if truncated else epsilon_greedy(Q[s_next], eps, rng)"},
         functions="train_sarsa",
@@ -203,7 +207,8 @@ MONTE_CARLO = [
     ),
     monte_carlo(
         "mc-last-visit",
-        "You use each pair's last visit, not its first. Walking backwards, the first time you meet a pair is its last visit.",
+        "You use each pair's last visit, not its first. Walking backwards, the first time you meet a pair is its last "
+        "visit.",
         {FIRST: "first_returns.setdefault(pair, G)"},
     ),
     monte_carlo(
@@ -251,7 +256,8 @@ MONTE_CARLO = [
     ),
     monte_carlo(
         "mc-greedy-on-sums",
-        "You act greedily on summed returns, not on their means, so often-tried actions look better or worse than they are.",
+        "You act greedily on summed returns, not on their means, so often-tried actions look better or worse than "
+        "they are.",
         {"epsilon_greedy(Q[s],": "epsilon_greedy(Q[s] * N[s],"},
         {f"{STEP_SIZE} * (G - Q[pair])": "G if alpha is None else alpha * (G - Q[pair])"},
     ),

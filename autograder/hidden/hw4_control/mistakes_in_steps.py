@@ -200,7 +200,8 @@ EXPECTATIONS = [
     ),
     expectation(
         "es-other-policy",
-        "Your expectation gives the best action 1 - epsilon and the others the rest. That is not the policy: exploration covers the best action too.",
+        "Your expectation gives the best action 1 - epsilon and the others the rest. That is not the policy: "
+        "exploration covers the best action too.",
         "epsilon * (q.sum() - q.max()) / (len(q) - 1) + (1 - epsilon) * q.max() if len(q) > 1 else q.max()",
         "epsilon * q[q < q.max()].mean() + (1 - epsilon) * q.max() if np.ptp(q) else q.max()",
         "epsilon * (q.sum() - q.max()) + (1 - epsilon) * q.max()",
@@ -283,7 +284,8 @@ DECAY = [
     ),
     Mistake(
         "decay-precedence",
-        "Brackets are missing or misplaced, so epsilon does not fall at the right pace. Check what is divided, or raised to the power.",
+        "Brackets are missing or misplaced, so epsilon does not fall at the right pace. Check what is divided, or "
+        "raised to the power.",
         rewrite("linear_epsilon", "return max(end, start - (start - end / duration) * episode)"),
         rewrite("linear_epsilon", "return max(end, start - start - end / duration * episode)"),
         rewrite("linear_epsilon", "return max(end, start - episode * start - end / duration)"),
@@ -297,7 +299,8 @@ DECAY = [
     ),
     Mistake(
         "decay-off-by-one",
-        "Your schedule is one episode off. Episode 0 gives start exactly, and a linear one reaches end at episode `duration`.",
+        "Your schedule is one episode off. Episode 0 gives start exactly, and a linear one reaches end at episode "
+        "`duration`.",
         edit("linear_epsilon", {"episode / duration": "(episode + 1) / duration"}),
         edit("linear_epsilon", {"/ duration": "/ (duration + 1)"}),
         edit("linear_epsilon", {"/ duration": "/ max(duration - 1, 1)"}),

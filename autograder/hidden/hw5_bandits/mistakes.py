@@ -88,7 +88,8 @@ ESTIMATES = [
     ),
     Mistake(
         "regret-wrong-best",
-        "You measure against the wrong best. It is the largest of all the true means, pulled or not, and it may be negative.",
+        "You measure against the wrong best. It is the largest of all the true means, pulled or not, and it may be "
+        "negative.",
         *(
             edit("cumulative_regret", {"true_means.max()": best})
             for best in (
@@ -140,7 +141,8 @@ BOUNDS = [
     ),
     Mistake(
         "ucb-count-plus-one",
-        "You add one to the counts, which changes every bonus and need not put untried arms first. Handle those separately.",
+        "You add one to the counts, which changes every bonus and need not put untried arms first. Handle those "
+        "separately.",
         *ucb(
             {UNTRIED: "if not counts.any():", "/ counts)": "/ (counts + 1))"},
             {"/ counts)": "/ (counts + 1))"},
@@ -166,7 +168,8 @@ BOUNDS = [
     ),
     Mistake(
         "ucb-nan",
-        "With an untried arm you divide by zero, or by nearly zero, and that does not always put the arm first. Handle untried arms before the formula.",
+        "With an untried arm you divide by zero, or by nearly zero, and that does not always put the arm first. "
+        "Handle untried arms before the formula.",
         *ucb(
             {UNTRIED: "if not counts.any():", f"means + {UCB}": f"np.nan_to_num(means + {UCB}, nan=-np.inf)"},
             {UNTRIED: "if not counts.any():", "/ counts)": "/ (counts + 1e-9))"},
@@ -231,7 +234,8 @@ BOUNDS = [
     ),
     Mistake(
         "gauss-z",
-        "Your z is wrong. The bound is one-sided: z is the normal quantile at `confidence`, not a constant or the confidence itself.",
+        "Your z is wrong. The bound is one-sided: z is the normal quantile at `confidence`, not a constant or the "
+        "confidence itself.",
         *gauss(
             *(
                 {Z: z}

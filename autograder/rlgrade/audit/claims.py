@@ -55,9 +55,7 @@ def claims(assignment: Assignment) -> Iterator[Claim]:
     yield Claim("reference", written("the reference", solution))
     yield Claim("stub and constants", written("the stub", make_stub(solution)), earns_nothing=True)
     for constant in CONSTANTS:
-        source = SOLUTION_BLOCK.sub(
-            lambda block: "" if block["silent"] else f"{block['indent']}return {constant}\n", solution
-        )
+        source = make_stub(solution).replace("raise NotImplementedError", f"return {constant}")
         yield Claim("stub and constants", written(f"return {constant}", source), earns_nothing=True)
     for style in styles(assignment):
         yield Claim("other styles", style)

@@ -1,6 +1,7 @@
 """Finds the subcommand, runs it and turns errors into exit statuses."""
 
 import argparse
+import gc
 import os
 import sys
 from importlib import import_module
@@ -40,6 +41,15 @@ def main(argv: list[str] | None = None) -> int:
         return _stop(f"a fault in the grader or the course, not in the student's work: {fault}", 1)
     except KeyboardInterrupt:
         return _stop("interrupted", 130)
+
+
+def console_script() -> int:
+    """`main`, tuned for a process that ends with it."""
+    gc.set_threshold(100_000)  # start-up makes many objects and almost no garbage
+    try:
+        return main()
+    finally:
+        gc.freeze()  # spares the interpreter a last collection
 
 
 def _stop(message: str, status: int) -> int:
