@@ -113,16 +113,14 @@ def episode_loop_mistakes(functions):
     return [
         mistake(
             "loop-old-api",
-            "You use the old gym API. In gymnasium, reset returns (observation, info), and step returns (observation, "
-            "reward, terminated, truncated, info).",
+            GENERAL["loop-old-api"],
             {"s, _ = env.reset()": "s = env.reset()"},
             {step: "s_next, r, terminated, _ = env.step(a); truncated = False"},
             symptom="loop-old-api",
         ),
         mistake(
             "loop-precedence",
-            "Your loop goes on after truncated=True. An episode ends on terminated or truncated; note that `not a or "
-            "b` negates only a.",
+            GENERAL["steps-when-truncated"],
             {ends: "terminated"},
             symptom="steps-when-truncated",
         ),
@@ -174,4 +172,6 @@ def episode_loop_mistakes(functions):
 
 def other_generator(functions):
     message = GENERAL["other-generator"]
-    return Mistake("eg-other-rng", message, edit(functions, {"rng.": "np.random."}), symptom="other-generator")
+    return Mistake(
+        "eg-other-rng", message, edit(functions, {"rng": "np.random.default_rng()"}), symptom="other-generator"
+    )

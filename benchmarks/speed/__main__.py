@@ -14,51 +14,52 @@ from timing import seconds, seconds_and_megabytes
 
 from rlgrade.course.layout import Course, load_course
 
-Times = dict[str, dict[str, float]]
-
 
 def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def compare(course: Course, samples: dict[str, Samples], folder: Path, students: int) -> None:
-    otter_run, otter_times = peers.otter_command(folder / "otter"), []
-    times: Times = {}
+    # What nbgrader installs makes Otter's kernel slow to start, so Otter is timed both beside it and alone.
+    shared, alone = peers.install(folder / "shared", "nbgrader"), peers.install(folder / "alone")
+    otter_runs = [peers.otter_command(inside, folder / f"otter{i}") for i, inside in enumerate((shared, alone))]
+    otter_times, times = [], {}
     for name, each in samples.items():
-        otter_times.append(seconds(otter_run))  # between ours, so that a drift in the machine's speed hits both
-        times[name] = single.grading(each, folder / name) | classes.per_submission(
-            course, each, folder / name, students
-        )
-    otter = median(otter_times)
-    print(
-        f"otter run: {otter:.2f} s. nbgrader: %.2f s, then %.2f s a student.\n" % peers.nbgrader_seconds(folder / "nb")
-    )
+        otter_times.append([seconds(run) for run in otter_runs])  # between ours, so that any drift hits both
+        times[name] = single.grading(each, folder / name)
+        times[name] |= classes.per_submission(course, each, folder / name, students)
+    otters = [median(each) for each in zip(*otter_times, strict=True)]
+    one, further = peers.nbgrader_seconds(shared, folder / "nb")
+    print(f"otter run: {otters[0]:.2f} s beside nbgrader, {otters[1]:.2f} s alone.")
+    print(f"nbgrader: {one:.2f} s, then {further:.2f} s a student.\n")
     row("seconds", *times)
     row(*["---"] * (len(times) + 1))
     for key in next(iter(times.values())):
         row(key, *(f"{each[key]:.2f}" for each in times.values()))
 
-    def each_of(over: str | float, under: str) -> str:
-        return ", ".join(f"{(t[over] if isinstance(over, str) else over) / t[under]:.1f}x" for t in times.values())
+    def each_of(key: str) -> list[float]:
+        return [each[key] for each in times.values()]
 
-    def average(key: str) -> float:
-        return mean(each[key] for each in times.values())
+    def against_otter(ours: list[float]) -> list[str]:
+        return [", ".join(f"{otter / time:.1f}x" for time in ours) for otter in otters]
 
+    one_job, grader, workers = mean(each_of("jobs 1")), each_of("grader"), each_of("workers")
+    print("\n| against `otter run` | target | Otter beside nbgrader | Otter alone |\n| --- | --- | --- | --- |")
+    row("`grade`", "4x", *against_otter(each_of("correct")))
+    row("`grade`, first run with a seed", "", *against_otter(each_of("first")))
+    row("`class --jobs 1`, per submission", "10x", *against_otter([one_job]))
+    row("`check`", "8x", *against_otter(each_of("check")))
+    row("a rerun in watch mode", "20x", *against_otter(each_of("watch")))
     print("\n| what | target | measured |\n| --- | --- | --- |")
-    row("grade against otter run", "4x", each_of(otter, "correct"))
-    row("the same, first run with a seed", "", each_of(otter, "first"))
-    row("one bug against the reference", "at most 2x", each_of("buggy", "reference"))
-    row("class against otter run", "10x", f"{otter / average('jobs 1'):.1f}x")
-    row("class against plain pytest", "3x", f"{average('pytest') / average('jobs 1'):.1f}x")
+    row("one bug against none", "at most 2x", ", ".join(f"{t['buggy'] / t['reference']:.1f}x" for t in times.values()))
+    row("`class --jobs 1` against plain pytest", "3x", f"{mean(each_of('pytest')) / one_job:.1f}x")
     row(
         "grader's CPU minus workers'",
-        "at most 0.1 s",
-        ", ".join(f"{t['grader'] - t['workers']:+.2f}" for t in times.values()),
+        "at most +0.1 s",
+        ", ".join(f"{g - w:+.2f}" for g, w in zip(grader, workers, strict=True)),
     )
-    row("workers' share of CPU time", "", f"{average('workers') / (average('workers') + average('grader')):.0%}")
-    row("2 jobs against 1", "1.8x", f"{average('jobs 1') / average('jobs 2'):.2f}x")
-    row("check against otter run", "8x", each_of(otter, "check"))
-    row("watch against otter run", "20x", each_of(otter, "watch"))
+    row("workers' share of CPU time", "", f"{sum(workers) / sum(workers + grader):.0%}")
+    row("`--jobs 2` against `--jobs 1`", "1.8x", f"{one_job / mean(each_of('jobs 2')):.2f}x")
 
 
 def scale(samples: dict[str, Samples], folder: Path) -> None:
@@ -86,7 +87,7 @@ def main() -> None:
     parts = ["compare", "scale", "others"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
-    parser.add_argument("--students", type=int, default=60, help="in each class that is compared with the peers")
+    parser.add_argument("--students", type=int, default=40, help="in each class that is compared with the peers")
     args, course = parser.parse_args(), load_course()
     samples, chosen = {name: Samples(each) for name, each in course.assignments.items()}, args.only or parts
     with tempfile.TemporaryDirectory() as temporary:

@@ -1,5 +1,6 @@
 """Otter and nbgrader on an assignment of two asserts."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -16,17 +17,24 @@ def test(double):
 """
 
 
-def otter_command(folder: Path) -> Command:
+def install(folder: Path, *packages: str) -> Command:
+    """A new environment, as the prefix that runs a command in it."""
+    seconds([sys.executable, "-m", "venv", folder])
+    seconds([folder / "bin" / "pip", "install", "otter-grader==7.0.0", "ipykernel", *packages])
+    return ["env", f"PATH={folder / 'bin'}:/usr/bin:/bin"]
+
+
+def otter_command(inside: Command, folder: Path) -> Command:
     (folder / "tests").mkdir(parents=True)
     (folder / "tests" / "double.py").write_text(OTTER_TEST)
     (folder / "answer.py").write_text("def double(x):\n    return 2 * x\n")
-    seconds(["otter", "generate"], folder)
-    command: Command = ["otter", "run", "-a", folder / "autograder.zip", "-o", folder, folder / "answer.py"]
+    seconds([*inside, "otter", "generate"], folder)
+    command: Command = [*inside, "otter", "run", "-a", folder / "autograder.zip", "-o", folder, folder / "answer.py"]
     seconds(command)  # the first run compiles its modules
     return command
 
 
-def nbgrader_seconds(folder: Path, students: int = 6) -> tuple[float, float]:
+def nbgrader_seconds(inside: Command, folder: Path, students: int = 6) -> tuple[float, float]:
     """For one student, and for each further one."""
 
     def cell(source: str, **marks: Any) -> Any:
@@ -41,6 +49,6 @@ def nbgrader_seconds(folder: Path, students: int = 6) -> tuple[float, float]:
     for place in ("source", *(f"submitted/s{number}" for number in range(students))):
         (folder / place / "hw").mkdir(parents=True)
         nbformat.write(notebook, folder / place / "hw" / "hw.ipynb")
-    seconds(["nbgrader", "generate_assignment", "hw"], folder)
-    one = seconds(["nbgrader", "autograde", "hw", "--student", "s0"], folder)
-    return one, (seconds(["nbgrader", "autograde", "hw", "--force"], folder) - one) / (students - 1)
+    seconds([*inside, "nbgrader", "generate_assignment", "hw"], folder)
+    one = seconds([*inside, "nbgrader", "autograde", "hw", "--student", "s0"], folder)
+    return one, (seconds([*inside, "nbgrader", "autograde", "hw", "--force"], folder) - one) / (students - 1)

@@ -39,6 +39,7 @@ def test_code_that_is_no_part_of_the_answer_is_skipped_with_a_note(grader, amend
         "import not_installed\ndef one(x: not_installed.Tensor = 1): return x\nSETUP = [one()]",
         "ONE = 1; SETUP = [ONE]  # é",
         "ONE = 1\nSETUP = [globals()['ONE']]",
+        "import not_installed, math\nSETUP = [math.cos(0)]",
         "from math import *\nSETUP = [cos(0)]",
         "SETUP = [1]\nif __name__ == '__main__':\n    SETUP = [2]",
         "SETUP = [1]\nwhile True: SETUP.sort()",

@@ -1,4 +1,5 @@
 from rlgrade.diagnosis.catalogue import Mistake, edit, rewrite
+from rlgrade.diagnosis.symptoms import GENERAL
 
 from ..shared_mistakes import other_generator
 
@@ -212,14 +213,13 @@ POLICIES = [
         edit("random_action", {"space.low, space.high": "-1, 1"}),
         symptom="outside-box",
     ),
-    other_generator("sample_action"),
+    other_generator("sample_action random_action"),
 ]
 
 TRAJECTORIES = [
     Mistake(
         "loop-old-api",
-        "You use the old gym API. In gymnasium, reset returns (observation, info), and step returns (observation, "
-        "reward, terminated, truncated, info).",
+        GENERAL["loop-old-api"],
         edit("rollout", {"state, _ = env.reset()": "state = env.reset()"}),
         edit(
             "rollout",
@@ -229,8 +229,7 @@ TRAJECTORIES = [
     ),
     Mistake(
         "loop-precedence",
-        "Your loop goes on after truncated=True. An episode ends on terminated or truncated; note that `not a or b` "
-        "negates only a.",
+        GENERAL["steps-when-truncated"],
         edit("rollout", {ENDS: "if terminated:"}),
         symptom="steps-when-truncated",
     ),

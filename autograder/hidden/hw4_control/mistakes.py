@@ -8,7 +8,7 @@ MISTAKES = [
     *EXPECTATIONS,
     *epsilon_greedy_mistakes("epsilon_greedy_probs"),
     *PROBABILITIES,
-    other_generator("epsilon_greedy"),
+    other_generator(f"epsilon_greedy {TRAINERS}"),
     *DECAY,
     *LOOPS,
     *MONTE_CARLO,

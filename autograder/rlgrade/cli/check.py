@@ -1,9 +1,8 @@
 """rlgrade check"""
 
 import argparse
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 
 from rlgrade.cli.own_work import add_work_arguments, chosen_work
 from rlgrade.errors import UsageError
@@ -25,20 +24,8 @@ def run(args: argparse.Namespace) -> int:
             with suppress(KeyboardInterrupt):
                 _watch(selection, grader, args.json)
         else:
-            with _no_garbage_collection():
-                _show([grader.grade(work) for work in selection.submissions()], args.json)
+            _show([grader.grade(work) for work in selection.submissions()], args.json)
     return 0
-
-
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """One check is mostly imports, whose objects all stay alive: searching them, now or at exit, only costs time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def _show(results: Sequence[Result], as_json: bool) -> None:

@@ -94,7 +94,10 @@ def split(source: str, filename: str) -> Iterator[Statement]:
     lines = source.replace("\r\n", "\n").replace("\r", "\n").encode().split(b"\n")
     with warnings.catch_warnings(action="ignore"):
         for node in ast.parse(source, filename).body:
-            if not (isinstance(node, ast.ImportFrom) and node.module == "__future__"):
+            if isinstance(node, ast.Import):  # in `import torch, numpy`, the one must not cost the other
+                for single in (ast.copy_location(ast.Import([alias]), node) for alias in node.names):
+                    yield Statement(single, filename, ast.unparse(single))
+            elif not (isinstance(node, ast.ImportFrom) and node.module == "__future__"):
                 yield Statement(node, filename, _text(node, lines))
 
 
