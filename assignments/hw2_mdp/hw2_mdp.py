@@ -102,7 +102,7 @@ def policy_iteration(P: np.ndarray, R: np.ndarray, gamma: float) -> np.ndarray:
 
     Evaluate the current policy accurately, improve it greedily, and repeat until nothing improves.
     It must end even when actions tie. Rounding can make two equally good actions take turns at looking
-    better, so change an action only for one that is better by more than rounding.
+    better, so change an action only for one that is better by more than the error of your evaluation.
 
     >>> P, R = np.array([[[1.0], [0.0]]]), np.array([[1.0, 2.0]])  # action 0 stays, action 1 ends
     >>> policy_iteration(P, R, 0.9), policy_iteration(P, R, 0.1)

@@ -1,16 +1,12 @@
 """One assignment's checks, ready to run against any number of students."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from rlgrade.checks.collect import Check, collect
 from rlgrade.checks.examples import Case, ExampleStore
 from rlgrade.course.layout import Assignment, Course
 from rlgrade.course.solution import Solution
 from rlgrade.errors import GraderFault, UsageError
-
-if TYPE_CHECKING:
-    from rlgrade.diagnosis.suspects import Suspects
 
 
 class Suite:
@@ -45,9 +41,3 @@ class Suite:
     @cached_property
     def _store(self) -> ExampleStore:
         return ExampleStore(self._course.fingerprint[:32], self.seed)
-
-    @cached_property
-    def suspects(self) -> "Suspects":
-        from rlgrade.diagnosis.suspects import Suspects  # correct work never needs it
-
-        return Suspects(self.assignment, self.solution)

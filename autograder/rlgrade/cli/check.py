@@ -61,4 +61,6 @@ def _watch(selection: Selection, grader: Grader, as_json: bool) -> None:
 
 def _warm_up(selection: Selection, grader: Grader) -> None:
     """Does while nobody waits what the first worker and the first failure would otherwise pay for."""
-    _ = grader.launcher.method, [grader.suite(assignment.id).suspects for assignment in selection.assignments]
+    from rlgrade.diagnosis.suspects import suspects_of
+
+    _ = grader.launcher.method, [suspects_of(grader.suite(assignment.id)) for assignment in selection.assignments]

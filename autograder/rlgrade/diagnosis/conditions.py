@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
-from rlgrade.grading.attempt import Attempt
+from rlgrade.checks.attempt import Attempt
 
 CHANCE = 1e-4
 Condition = Callable[[Sequence[Any]], bool]

@@ -2,11 +2,12 @@
 
 import inspect
 
+from rlgrade.checks.attempt import Attempt
 from rlgrade.checks.failure import Runaway
 from rlgrade.diagnosis import clues
 from rlgrade.diagnosis.conditions import only_when
 from rlgrade.diagnosis.matching import behaves_like
-from rlgrade.grading.attempt import Attempt
+from rlgrade.diagnosis.suspects import suspects_of
 
 
 def diagnose(attempt: Attempt) -> tuple[str | None, str]:
@@ -21,7 +22,7 @@ def diagnose(attempt: Attempt) -> tuple[str | None, str]:
 def _by_behaviour(attempt: Attempt) -> tuple[str, str] | None:
     if isinstance(attempt.failed[0].failure, Runaway):
         return None
-    for suspect in attempt.suite.suspects.for_behaviour(attempt.exercise):
+    for suspect in suspects_of(attempt.suite).for_behaviour(attempt.exercise):
         if behaves_like(attempt, suspect.solution):
             return suspect.id, suspect.message
     return None
@@ -34,7 +35,7 @@ def _by_symptom(attempt: Attempt) -> tuple[str, str] | None:
         symptoms.insert(0, "loop-old-api")
     if "not-repeatable" in symptoms and clues.uses_other_generator(attempt.program, exercise):
         symptoms.insert(0, "other-generator")
-    return next(filter(None, (attempt.suite.suspects.for_symptom(exercise, symptom) for symptom in symptoms)), None)
+    return next(filter(None, (suspects_of(attempt.suite).for_symptom(exercise, symptom) for symptom in symptoms)), None)
 
 
 def _by_parameters(attempt: Attempt) -> tuple[str, str] | None:
@@ -43,7 +44,7 @@ def _by_parameters(attempt: Attempt) -> tuple[str, str] | None:
         return None
     parameters = list(inspect.signature(solution[attempt.exercise]).parameters)
     unused = clues.unused_parameters(attempt.program.definition(attempt.exercise)) if "value" in calls[-1][1] else {}
-    may_ignore = attempt.suite.suspects.may_ignore
+    may_ignore = suspects_of(attempt.suite).may_ignore
     if names := [name for i, name in unused.items() if i < len(parameters) and parameters[i] not in may_ignore]:
         return "parameter-ignored", f"Your function never uses {', '.join(names)}, and the answer depends on it."
     # Only where one call decides each verdict can a failure be tied to that call's arguments.

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from rlgrade.checks.attempt import Attempt
 from rlgrade.checks.failure import Runaway
 from rlgrade.checks.student import Call, Student
 from rlgrade.checks.trial import Trial, answered_by, run_trial
 from rlgrade.course.solution import Solution
-from rlgrade.grading.attempt import Attempt
 from rlgrade.sandbox.worker import Reply
 
 

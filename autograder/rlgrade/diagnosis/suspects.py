@@ -4,11 +4,12 @@ import inspect
 import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
 
+from rlgrade.checks.suite import Suite
 from rlgrade.course.layout import Assignment
 from rlgrade.course.solution import Solution
 from rlgrade.diagnosis.catalogue import Edit, Mistake, load_mistakes, parameters_that_may_be_ignored
@@ -71,6 +72,12 @@ class Suspects:
             for edit in mistake.edits:
                 for function in sorted(functions & set(edit.functions)):
                     yield _edited(solution, mistake, edit, function)
+
+
+@lru_cache(maxsize=32)
+def suspects_of(suite: Suite) -> Suspects:
+    """Kept, so that a class builds each mistaken reference once."""
+    return Suspects(suite.assignment, suite.solution)
 
 
 def _edited(solution: Solution, mistake: Mistake, edit: Edit, function: str) -> Suspect:

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
+from rlgrade.checks.attempt import Attempt
 from rlgrade.checks.suite import Suite
-from rlgrade.grading.attempt import Attempt
 from rlgrade.grading.feedback import counterexample, failing_call, listed, other_failures
 from rlgrade.grading.loader import Loader
 from rlgrade.results import CheckResult, Curve, ExerciseResult

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from contextlib import redirect_stdout
 from typing import Any, cast
 
+from rlgrade.checks.attempt import Attempt
 from rlgrade.checks.suite import Suite
 from rlgrade.diagnosis.diagnose import diagnose
-from rlgrade.grading.attempt import Attempt
 from rlgrade.grading.feedback import counterexample, other_failures
 from rlgrade.loading.program import Program
 from rlgrade.plotting.watchdog import Stalled, watchdog
