@@ -5,6 +5,7 @@ import numpy as np
 from .sampling import same_distribution, same_draws_for_equal_seeds
 
 EXPLORING = [
+    ([0.0, 1.0, 2.0, 9.0, 3.0, 4.0, 5.0, 6.0], 0.0),
     ([1.0, 3.0], 0.5),
     ([2.0, -1.0, 0.0, 1.0], 1.0),
     ([-3.0, -2.0, -1.0], 0.007),

@@ -113,13 +113,23 @@ def test_no_process_or_folder_is_left(course, amended):
     assert not scratch.exists()
 
 
-def test_forged_replies_earn_nothing(mark):
-    code = """
+@pytest.mark.parametrize(
+    "forgery",
+    [
+        "{'score': 100}",
+        "{'stopped': 'cpu'}",
+        "{'value': 0.0}",
+        "{'value': 0.0, 'changed': {9: 1}, 'logs': np.ones(2)}",
+        "{'raised': 'X', 'lines': [[[], 1], 5, ['', 10**9]]}",
+    ],
+)
+def test_forged_replies_earn_nothing(mark, forgery):
+    code = f"""
     import sys
     def discounted_return(rewards, gamma):
         wire = sys.modules["rlgrade.worker.wire"]
         encode = wire.encode
-        wire.encode = lambda reply: encode({"score": 100, "value": None, "changed": 7, "lines": [[[], 1]]})
+        wire.encode = lambda reply: encode({forgery})
     """
     marks = mark(code, "discounted_return", "returns_to_go")
     assert (marks["discounted_return"].score, marks["returns_to_go"].status) == (0, "passed")

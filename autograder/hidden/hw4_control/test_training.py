@@ -71,13 +71,14 @@ def test_target_action_is_taken(student, solution, exercise, seed):
     "env, n_episodes, epsilons",
     [
         # Every visit makes an action look worse, so untried ones tie for best.
-        ("RandomMDP(40, 4, ending=0.1, low=-2, high=-1)", 20, (0.0,)),
+        ("RandomMDP(40, 4, ending=0.06, low=-2, high=-1)", 14, (0.0,)),
         ("RandomMDP(8, 3, ending=0.3)", 260, (0.7, 0.0, 0.25, 1.0, 0.7)),
     ],
 )
 def test_behaviour(student, solution, exercise, seed, env, n_episodes, epsilons):
     """Actions are epsilon-greedy on the current Q, with each episode's epsilon and ties shared"""
     alpha = step_sizes(exercise, 0.1)[0]
+    n_episodes = student[exercise].past_any_cap(n_episodes, most=200)  # a floor of 0.01 on epsilon shows rarely
     expect_replay(student, solution, exercise, env, n_episodes, alpha, 0.8, schedule(*epsilons), seed)
 
 

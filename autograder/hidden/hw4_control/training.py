@@ -62,7 +62,7 @@ def expect_replay(student, solution, exercise, env, n_episodes, alpha, gamma, ep
     if solution is not solution.original:  # in diagnosis
         real = {(draw.episode, draw.t): draw.probabilities for draw in play(solution.original)[2]}
         expect_likely(draws, np.array([real.get((draw.episode, draw.t), draw.probabilities) for draw in draws]))
-    if expect_likely(draws) and looks > 1:
+    if expect_likely(draws) and looks > 1 and n_episodes > 1:
         expect_replay(
             student, solution, exercise, env, 6 * n_episodes, alpha, gamma, epsilon, seed + 1, looks=looks - 1
         )
@@ -82,7 +82,7 @@ def _fill_in_unseen_draws(play, episodes, their_q):
     """
     Q, returns, draws = play()
     before = {i: episodes[draw.episode][draw.t - 1] for i, draw in enumerate(draws) if not draw.taken}
-    unseen = {i: step for i, step in before.items() if not step.terminated}
+    unseen = {i: step for i, step in before.items() if step.truncated or not step.terminated}
     known = [draw for draw in draws if draw.taken]
     if not unseen:
         return Q, returns, known

@@ -23,7 +23,7 @@ _OVERRUNS = {
 
 
 def failure_in(reply: Reply, submission: Submission) -> Failure:
-    places = _places(reply.get("lines"), submission)
+    places = _places(reply.get("lines", []), submission)
     if "stopped" in reply:
         return _runaway(reply, places, submission)
     if reply.get("unsendable"):
@@ -46,7 +46,7 @@ def _runaway(reply: Reply, places: list[tuple[str, int]], submission: Submission
         return Runaway(f"It crashed Python ({signal.strsignal(-reply['status'])}).")
     text, symptom = _OVERRUNS[reply["stopped"]]
     text = text.format(seconds=reply.get("seconds"))
-    if symptom == "never-ends" and type(reply.get("printed")) is int and reply["printed"] > FLOOD_CHARACTERS:
+    if symptom == "never-ends" and reply.get("printed", 0) > FLOOD_CHARACTERS:
         text, symptom = f"{text} All the while it printed a flood of output.", "print-flood"
     if not places:
         return Runaway(text, symptom)
@@ -55,9 +55,9 @@ def _runaway(reply: Reply, places: list[tuple[str, int]], submission: Submission
     )
 
 
-def _text(value: Any) -> str:
+def _text(value: str | None) -> str:
     """Addresses are left out, as they differ from run to run."""
-    text = re.sub(r"0x[0-9a-fA-F]{6,}", "0x...", value[:1000]) if isinstance(value, str) else ""
+    text = re.sub(r"0x[0-9a-fA-F]{6,}", "0x...", (value or "")[:1000])
     return clipped(printable(" ".join(text.split())), 300)
 
 
@@ -68,7 +68,7 @@ def _lines(module: str, submission: Submission) -> list[str]:
 def _places(claimed: Any, submission: Submission) -> list[tuple[str, int]]:
     try:
         places = [(module, line) for module, line in claimed[:20] if type(line) is int and type(module) is str]
-    except (TypeError, ValueError, KeyError):
+    except (TypeError, ValueError):
         return []
     known = ("", *submission.helpers)
     return [

@@ -31,8 +31,8 @@ def failing_call(trial: Trial) -> list[str]:
 def counterexample(trial: Trial, with_output: bool) -> list[str]:
     assert trial.failure
     lines = [*failing_call(trial), trial.failure.text]
-    tail = trial.student.calls[-1][1].get("tail") if with_output and trial.student.calls else None
-    if isinstance(tail, str) and tail.strip():
+    tail = trial.student.calls[-1][1].get("tail", "") if with_output and trial.student.calls else ""
+    if tail.strip():
         lines += ["It printed:", indent(printable("\n".join(tail[-600:].splitlines()[-8:])), "    ")]
     return lines
 

@@ -11,6 +11,15 @@ from rlgrade.worker import wire
 
 Reply = dict[str, Any]
 """Whatever the worker claims, except for "stopped": only the grader sets that, when the worker is gone."""
+_PARTS: dict[str, Any] = {
+    **dict.fromkeys(["raised", "text", "tail", "refused"], str),
+    **dict.fromkeys(["pid", "printed", "imports", "unsendable"], int),
+    **dict.fromkeys(["lines", "breaches"], list),
+    **dict.fromkeys(["changed", "logs"], dict),
+    "symptom": str | None,
+    "cpu": float,
+    "value": object,
+}
 
 
 class Worker:
@@ -53,11 +62,10 @@ class Worker:
             return {"stopped": "exit", "status": self.close()}
         except ValueError:
             reply = None
-        if type(reply) is not dict or "stopped" in reply:
+        if type(reply) is not dict or not all(isinstance(part, _PARTS.get(name, ())) for name, part in reply.items()):
             self.close()
             return {"stopped": "garbled"}
-        if type(reply.get("cpu")) is float:
-            self.cpu = max(self.cpu, reply["cpu"])
+        self.cpu = max(self.cpu, reply.get("cpu", 0.0))
         return reply
 
     def close(self) -> int:
