@@ -80,10 +80,12 @@ def expect_same_play(logs, env, callback):
 
 def _twice_on_one_env(train, env, seed, *settings):
     """Runs in the worker."""
+    from copy import deepcopy
+
     results = []
     for _ in range(2):
         env.reset(seed=seed)
-        results.append(train(env, *settings, np.random.default_rng(seed)))
+        results.append(deepcopy(train(env, *settings, np.random.default_rng(seed))))
     return results
 
 

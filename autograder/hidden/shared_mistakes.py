@@ -44,6 +44,11 @@ def epsilon_greedy_mistakes(function):
             {SHARE: "(1 - epsilon) * (w := best * (1.0 + (np.arange(len(q)) == 0))) / w.sum()"},
         ),
         mistake(
+            "eg-coin-flip-ties",
+            "With three or more tied actions, later ones are likelier. A coin flip at each tie is not an even choice.",
+            {SHARE: "(1 - epsilon) * best * 0.5 ** (best.sum() + 1 - np.maximum(best.cumsum(), 2))"},
+        ),
+        mistake(
             "eg-excludes-greedy",
             "Exploration leaves out the best actions. It is uniform over all actions, the best included.",
             {SPREAD: only_others},

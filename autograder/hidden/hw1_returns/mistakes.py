@@ -4,6 +4,7 @@ from rlgrade.diagnosis.symptoms import GENERAL
 from ..shared_mistakes import other_generator
 
 RECURSION = "G = rewards[t] + gamma * G"
+BY_DIVISION = "d = gamma ** np.arange(len(rewards))\nreturn np.cumsum((d * rewards)[::-1])[::-1] / d"
 ENDS = "if terminated or truncated:"
 FACTOR = "probability *= policy[s, a] * P[s, a, s_next]"
 UNIFORM = "rng.uniform(space.low, space.high, size=space.shape)"
@@ -104,14 +105,8 @@ RETURNS = [
         "ret-divides-by-discount",
         "You divide by gamma^t, which is 0 when gamma is 0 and underflows in long episodes. Use the backward "
         "recursion.",
-        edit(
-            "returns_to_go",
-            {"return returns": "return returns * (d := gamma ** np.arange(len(rewards))) / d if gamma else returns"},
-        ),
-        rewrite(
-            "returns_to_go",
-            "d = gamma ** np.arange(len(rewards))\nreturn np.cumsum((d * rewards)[::-1])[::-1] / d",
-        ),
+        rewrite("returns_to_go", f"if gamma == 0: return rewards * 1.0\n{BY_DIVISION}"),
+        rewrite("returns_to_go", BY_DIVISION),
     ),
     Mistake(
         "ret-horizon-cut",
@@ -138,6 +133,20 @@ RETURNS = [
 ]
 
 POLICIES = [
+    Mistake(
+        "sample-redraws",
+        "You draw a new random number for each action that you consider, which favours some. Draw one, and compare it "
+        "with the running sum.",
+        edit(
+            "sample_action",
+            {"p=probs": "p=(c := probs.cumsum().round(15).clip(0, 1)) * np.append(1, (1 - c[:-1]).cumprod())"},
+        ),
+    ),
+    Mistake(
+        "space-ends-halved",
+        "The first and last actions come up half as often as the others. Draw an integer, not a float to round.",
+        edit("random_action", {"rng.integers(space.n)": "(rng.integers(max(2 * space.n - 2, 1)) + 1) // 2"}),
+    ),
     Mistake(
         "policy-width-from-actions",
         "You size the table from the actions that occur. It has n_actions columns, taken or not.",
@@ -282,6 +291,7 @@ TRAJECTORIES = [
         "rollout-step-limit",
         "Your step limit is one off: at most max_steps actions are taken.",
         edit("rollout", {"range(max_steps)": "range(max_steps + 1)"}),
+        edit("rollout", {"range(max_steps)": "range(max(max_steps - 1, 1))"}),
         edit(
             "rollout",
             {"range(max_steps)": "range(max_steps - 1)", "[state], [], []": "[state], [], []; terminated = False"},

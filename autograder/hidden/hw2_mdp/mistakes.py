@@ -35,6 +35,11 @@ def capped(sweeps):
 
 MODEL = [
     Mistake(
+        "dp-outcomes-merged",
+        "Outcomes that are listed twice count only once. Each entry of the list adds its probability.",
+        edit("mdp_from_env", {"table[s][a]:": "set(table[s][a]):"}),
+    ),
+    Mistake(
         "dp-last-outcome",
         "You keep only the last outcome of each action. Its expected reward is a sum over all of them.",
         edit("mdp_from_env", {"R[s, a] +=": "R[s, a] ="}),
@@ -86,6 +91,11 @@ MODEL = [
 ]
 
 BACKUPS = [
+    Mistake(
+        "dp-zero-gamma-falsy",
+        "With gamma = 0 you use another gamma. Is 0 being read as 'not given'?",
+        edit("q_from_v", {"gamma * ": "(gamma or 1.0) * "}),
+    ),
     Mistake(
         "dp-no-gamma",
         "Gamma is missing from your backup.",
@@ -186,6 +196,16 @@ BACKUPS = [
 ]
 
 ITERATION = [
+    Mistake(
+        "dp-ending-states-skipped",
+        "States where every action ends the episode keep the value 0. Their rewards count like any other.",
+        edit("value_iteration", {".max(axis=1)": ".max(axis=1) * P.any(axis=(1, 2))"}),
+    ),
+    Mistake(
+        "dp-stops-on-spread",
+        "You stop when all values change by the same amount. They must stop changing.",
+        edit(SWEEPS, {CHANGE: "np.ptp(V_new - V)"}),
+    ),
     Mistake(
         "dp-one-sweep",
         "You stop after one sweep. Either the loop ends too soon, or the old and new values are one array, so the "

@@ -131,7 +131,7 @@ def test_close_calls(student, solution, model, gamma, gap):
     """Close calls between reward now and value later, and gamma of 0 or 1"""
     P, R, V = model
     ranks = R.argsort(axis=1, kind="stable")
-    for discount in (gamma, 0.0, 1.0):
-        # These rewards leave the actions just `gap` apart, so any error in the look-ahead reorders them.
-        close = (gap * ranks - discount * (P @ V)).round(7)
+    for discount, level, step in ((gamma, 0, gap), (0.0, 0, gap), (1.0, 0, gap), (gamma, -100, 0.005)):
+        # These rewards leave the actions just `step` apart, so any error in the look-ahead reorders them.
+        close = (level + step * ranks - discount * (P @ V)).round(7)
         expect_greedy(student, solution, P, close, V, discount)

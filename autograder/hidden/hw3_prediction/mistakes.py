@@ -89,6 +89,30 @@ STEP_SIZES = [
 ]
 
 MONTE_CARLO = [
+    Mistake(
+        "mc-counts-every-visit",
+        "With first_visit, N still counts the repeat visits that you skip. It counts updates.",
+        edit("mc_prediction", {"N[s] += 1": "N[s] += states[:-1].count(s) if first_visit else 1"}),
+        edit(
+            "mc_prediction",
+            {
+                "N[s] += 1": "N[s] += 1; again = first_visit * (states[:-1].count(s) - 1)",
+                "G, alpha)": "G, alpha); N[s] += again",
+            },
+        ),
+    ),
+    Mistake(
+        "mc-bootstraps",
+        "You add the estimate of the last state to an episode that did not terminate. Monte Carlo uses only the "
+        "rewards seen.",
+        edit(
+            "mc_prediction",
+            {
+                "in episodes:": "in episodes:\n        if not _terminated: "
+                "rewards = [*rewards[:-1], rewards[-1] + gamma * V[states[-1]]]"
+            },
+        ),
+    ),
     Mistake("mc-every-for-first", "You count every visit although first_visit is set.", visits({FIRST: "if True:"})),
     Mistake(
         "mc-first-for-every",
@@ -268,6 +292,7 @@ TEMPORAL_DIFFERENCE = [
         "td-terminal-zeroed",
         "You set the terminal state's entry to zero. Only V[s] may change.",
         edit("td0_update", {UPDATE: f"V[s_next] *= not terminated; {UPDATE}"}),
+        edit("td0_update", {UPDATE: f"{UPDATE}; V[s_next] *= not terminated"}),
     ),
     Mistake(
         "td-self-loop",

@@ -29,6 +29,12 @@ def unless(condition):
 
 LOOPS = [
     loop(
+        "sarsa-first-action-stale-epsilon",
+        "An episode's first action is drawn with the previous episode's epsilon. Read the schedule first.",
+        {"a = epsilon_greedy(Q[s], eps": "a = epsilon_greedy(Q[s], epsilon(max(episode - 1, 0))"},
+        functions="train_sarsa",
+    ),
+    loop(
         "q-truncation-hides-termination",
         "When a step is both terminated and truncated, you still bootstrap. Terminated removes the bootstrap in any "
         "case.",

@@ -24,6 +24,11 @@ def expectation(id, message, *formulas):
 
 TARGETS = [
     step(
+        "q-state-zero-falsy",
+        "When the next state is 0 you do not bootstrap: 0 is false in Python.",
+        {"r if terminated": "r if terminated or not s_next"},
+    ),
+    step(
         "q-no-terminal-mask",
         "On a terminal step your target still adds gamma times the next value. Nothing follows the end of an episode.",
         {"r if terminated else ": ""},

@@ -1,7 +1,8 @@
 from itertools import product
 
+import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rlgrade.testing import grades, same_result
@@ -24,6 +25,7 @@ def test_one_best_action(student, solution, q, epsilon):
 @grades("epsilon_greedy_probs")
 @settings(max_examples=7)
 @given(rows=rows_of_every_kind, epsilon=inner_rates)
+@example(rows=[np.array(q, float) for q in ([1, 1, 2], [1, 1, 0, 1], [0] * 5, [0, 2, 2, 2, 1, 2])], epsilon=0.5)
 def test_ties_and_ends(student, solution, rows, epsilon):
     """Ties, near ties, and epsilon of 0 or 1"""
     for q, value in product(rows, (epsilon, 0.0, 1.0)):

@@ -110,6 +110,12 @@ ESTIMATES = [
 
 BOUNDS = [
     Mistake(
+        "ucb-untried-by-mean",
+        "You take an arm whose mean is 0 for one that is untried. Only its count says that.",
+        *ucb({UNTRIED: "if not means.all():", "counts == 0": "means == 0"}),
+        *gauss({UNTRIED: "if not means.all():", "counts == 0": "means == 0"}),
+    ),
+    Mistake(
         "ucb-counts-swapped",
         "The total number of pulls and the arm's own have changed places.",
         *bonus("c * np.sqrt(np.log(counts) / counts.sum())"),
@@ -254,6 +260,14 @@ BOUNDS = [
 
 THOMPSON = [
     Mistake(
+        "ts-untried-first",
+        "You always pick an untried arm first. Thompson sampling draws for it like any other.",
+        edit(
+            "thompson_arm",
+            {"return int(": "if not (n := successes + failures).all(): return int(n.argmin())\n    return int("},
+        ),
+    ),
+    Mistake(
         "ts-pulls-as-failures",
         "Your second Beta parameter counts all pulls. It counts the failures.",
         *posterior("1 + successes, 1 + successes + failures"),
@@ -324,6 +338,10 @@ RUNS = [
         "bandit-chooses-twice",
         "You call choose twice for one pull. A random rule then gives two different arms: call it once.",
         edit("run_bandit", {"env.step(arm)": "env.step(choose(counts, means))"}),
+        edit(
+            "run_bandit",
+            {"        arms.append(arm)\n": "", "arm = choose": "arms.append(choose(counts, means)); arm = choose"},
+        ),
     ),
     Mistake(
         "bandit-arguments-swapped",

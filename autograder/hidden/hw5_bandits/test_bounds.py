@@ -81,6 +81,9 @@ def test_close_calls(student, solution, exercise, history, scale, confidence):
     bonus = bounds(solution.original, exercise, counts, np.zeros(len(counts)), *parameters)
     ranks = counts.argsort(kind="stable").argsort()
     # Means that cancel the bonuses leave the bounds just `gap` apart: once in favour of much-pulled arms, once against.
-    for gap, digits in ((1e-2, 3), (-1e-2, 3), (1e-6, 7), (-1e-6, 7)):
-        expect_best_bound(student, solution, exercise, counts, (gap * ranks - bonus).round(digits), parameters)
+    for level, gap, digits in ((100, 1e-2, 3), (-100, -1e-2, 3), (0, 1e-6, 7), (0, -1e-6, 7)):
+        expect_best_bound(student, solution, exercise, counts, (level + gap * ranks - bonus).round(digits), parameters)
+    # Means that cancel a multiple of the bonus show how far off a wrong one is, which tells mistakes apart.
+    for multiple in 3 ** np.random.default_rng(counts).uniform(-1, 1, 4):
+        expect_best_bound(student, solution, exercise, counts, (-multiple * bonus).round(4), parameters)
     expect_best_bound(student, solution, exercise, counts, ranks / 1000, parameters_without_bonus(exercise, scale))

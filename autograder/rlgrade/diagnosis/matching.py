@@ -72,7 +72,9 @@ def _same(theirs: Any, ours: Any) -> bool:
     if isinstance(ours, str | None):
         return isinstance(theirs, str | None) and theirs == ours
     try:
-        return np.shape(theirs) == np.shape(ours) and np.allclose(theirs, ours, 1e-9, 0, equal_nan=True)
+        return np.shape(theirs) == np.shape(ours) and np.allclose(
+            theirs, np.asarray(ours, float), 1e-9, 0, equal_nan=True
+        )
     except (TypeError, ValueError):  # parts of different shapes
         return (
             isinstance(theirs, list)
