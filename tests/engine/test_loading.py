@@ -21,8 +21,9 @@ USES_SETUP = "def discounted_return(r, g): return SETUP[0] * sum(g**k * x for k,
 def test_code_that_is_no_part_of_the_answer_is_skipped_with_a_note(grader, amended, statement):
     result = grader.grade(amended(statement), ["discounted_return"])
     assert result.exercises[0].status == "passed"
-    assert statement[:20] in result.notes[0]
-    assert "No exercise needs it" in result.notes[0]
+    (note,) = result.notes
+    assert statement.rpartition("; ")[2][:20] in note
+    assert "no exercise needs" in note
 
 
 @pytest.mark.parametrize(

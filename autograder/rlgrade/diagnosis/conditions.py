@@ -11,9 +11,10 @@ Condition = Callable[[Sequence[Any]], bool]
 
 
 def only_when(attempt: Attempt, parameters: Sequence[str]) -> tuple[str, str] | None:
-    failing, passing = [], []
+    failing, passing, first = [], [], []
     for trial in attempt.every_trial():
         calls = [call.shown_args for call, _ in trial.student.calls if call.shown_args is not None]
+        first += calls[:1]
         failing += calls[-1:] if trial.failure else []
         passing += calls[:-1] if trial.failure else calls
     if not failing or not attempt.worker.alive or any(len(args) != len(parameters) for args in failing + passing):
@@ -22,6 +23,7 @@ def only_when(attempt: Attempt, parameters: Sequence[str]) -> tuple[str, str] | 
         (mistake, f"Your function is wrong only when {description}.{advice}")
         for mistake, description, advice, holds in _conditions(parameters, failing[0])
         if all(map(holds, failing))
+        and not all(map(holds, first))  # a test that always starts there never got to try the other values
         and (sum(map(holds, failing + passing)) / len(failing + passing)) ** len(failing) < CHANCE
     ]
     return found[0] if len(found) == 1 else None

@@ -1,6 +1,5 @@
 """Loads a program into workers, leaving out the statements that fail."""
 
-import re
 import threading
 
 from rlgrade.checks.crashes import failure_in
@@ -11,7 +10,7 @@ from rlgrade.sandbox.worker import Worker
 from rlgrade.text import clipped, printable
 
 MAX_RUNAWAYS = 3
-MAX_NOTES = 10
+MAX_LISTED = 8
 
 
 class Loader:
@@ -70,13 +69,15 @@ class Loader:
 
     @property
     def notes(self) -> list[str]:
-        reasons = dict.fromkeys(self.program.skipped, "No exercise needs it.") | self._dropped
-        submission = self.program.submission
-        lines = re.split(r"\r\n|\r|\n", submission.source) if reasons else []
         # Failures come first, as they may be the cause of lost points.
-        order = sorted(reasons, key=lambda statement: (statement not in self._dropped, statement.line))
-        notes = []
-        for statement in order[:MAX_NOTES]:
-            code = clipped(printable(lines[statement.line - 1].strip()), 50)
-            notes.append(f"Skipped {submission.place(statement.line)} ({code}). {reasons[statement]}")
-        return notes + [f"Skipped {len(order) - MAX_NOTES} more top-level statements."] * (len(order) > MAX_NOTES)
+        failures = sorted(self._dropped.items(), key=lambda failure: failure[0].line)[:MAX_LISTED]
+        notes = [f"Skipped {self._quoted(statement)}. {reason}" for statement, reason in failures]
+        if unneeded := self.program.skipped:
+            places = ", ".join(map(self._quoted, unneeded[:MAX_LISTED]))
+            more = f" and {len(unneeded) - MAX_LISTED} more" * (len(unneeded) > MAX_LISTED)
+            notes.append(f"Skipped code that no exercise needs, which costs no points: {places}{more}.")
+        return notes
+
+    def _quoted(self, statement: Statement) -> str:
+        code = clipped(printable(" ".join(statement.text[:200].split())), 40)
+        return f"{self.program.submission.place(statement.line)} ({code})"

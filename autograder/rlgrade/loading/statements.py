@@ -15,7 +15,7 @@ IMPORTS = (ast.Import, ast.ImportFrom)
 
 class Statement:
     def __init__(self, node: ast.stmt, filename: str, text: str) -> None:
-        self.node, self.filename, self.line = node, filename, node.lineno
+        self.node, self.filename, self.text, self.line = node, filename, text, node.lineno
         self.binds: set[str] = set()
         self.reads: set[str] = set()
         self.rebinds_later: set[str] = set()

@@ -20,14 +20,14 @@ def print_result(result: Result, console: Console) -> None:
     if result.problem:
         console.print(Text(printable(result.problem), "red"))
     elif all(exercise.status == "not started" for exercise in result.exercises):
-        console.print(Text(f"  not started: {', '.join(exercise.name for exercise in result.exercises)}", "dim"))
+        console.print(Text(f"  not started: {len(result.exercises)} exercises, from {result.exercises[0].name}", "dim"))
     else:
         console.print(_table(result))
         for exercise in result.exercises:
             if exercise.message not in ("", "Not started."):
                 _print_message(exercise, console)
     for note in result.notes:
-        console.print(Text(f"Note: {printable(note)}", "yellow"))
+        console.print(Text(f"Note: {printable(note)}", "yellow"), soft_wrap=True)
     console.print()
 
 
@@ -57,4 +57,4 @@ def _print_message(exercise: ExerciseResult, console: Console) -> None:
     for line in printable(exercise.message).splitlines():
         is_code = line.startswith("    ")
         style = "cyan" if is_code else "bold" if line == exercise.diagnosis else ""
-        console.print(Text(line, style), soft_wrap=is_code)  # wrapping would break code that is to be pasted
+        console.print(Text(line, style), soft_wrap=is_code or not console.is_terminal)  # code must paste
