@@ -12,7 +12,7 @@ TARGET = "r + gamma * Q[s_next].max() * (not terminated)"
         (f"Q = Q.copy(); Q[s, a] += alpha * ({TARGET} - Q[s, a]); return Q", "copy-updated"),
         (f"alpha, gamma = gamma, alpha; Q[s, a] += alpha * ({TARGET} - Q[s, a])", "parameters-swapped"),
         (f"gamma = 0.9; Q[s, a] += alpha * ({TARGET} - Q[s, a])", "parameter-ignored"),
-        (f"terminated = terminated or not s_next; Q[s, a] += alpha * ({TARGET} - Q[s, a])", "zero-special-case"),
+        (f"terminated = terminated or not a; Q[s, a] += alpha * ({TARGET} - Q[s, a])", "zero-special-case"),
         ("Q[s, a] = (1 - alpha) * Q[s, a] + alpha * (r + gamma * max(Q[s_next]))", "q-no-terminal-mask"),
         (f"Q[s, a] += 1.001 * alpha * ({TARGET} - Q[s, a])", None),
     ],
