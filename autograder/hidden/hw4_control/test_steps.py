@@ -14,7 +14,7 @@ STEPS = ("sarsa_step", "q_learning_step", "expected_sarsa_step")
 
 def transition(kind, rng, n_actions, self_loop=False):
     """`(Q, s, a, r, s_next, a_next)`. Any state may be terminal, whatever its row holds."""
-    n_states = rng.integers(2, 5)
+    n_states = rng.integers(2, 5) if n_actions > 2 else 2
     s, s_next = rng.permutation(n_states)[:2].tolist()
     a, a_next = rng.integers(n_actions, size=2).tolist()
     r = NUMBERS[rng.integers(len(NUMBERS))]

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rlgrade.checks.collect import Check
-from rlgrade.checks.examples import Case, shrink, size
+from rlgrade.checks.examples import Case, shrink
 from rlgrade.checks.failure import Runaway
 from rlgrade.checks.marks import SLOW_FACTOR
+from rlgrade.checks.showing import as_code
 from rlgrade.checks.student import Call, Student
 from rlgrade.checks.suite import Suite
 from rlgrade.checks.trial import Trial, answered_by, run_trial
@@ -16,7 +17,7 @@ from rlgrade.loading.program import Program
 from rlgrade.sandbox.worker import Reply, Worker
 
 READABLE_SIZE = 200
-"""A failing case whose code is shorter than this is not worth shrinking."""
+"""A failing call whose code is shorter than this is not worth shrinking."""
 
 
 @dataclass
@@ -88,7 +89,9 @@ class Attempt:
 
     def smallest_failure(self) -> Trial:
         first = self.failed[0]
-        if not first.check.is_property or first.check.slow or size(first.case) < READABLE_SIZE or not self.worker.alive:
+        calls = first.student.calls
+        is_long = calls and len(as_code(calls[-1][0].args)) > READABLE_SIZE
+        if not (is_long and first.check.is_property and self.worker.alive) or first.check.slow:
             return first
         self.renew_budget(first.check)
 
