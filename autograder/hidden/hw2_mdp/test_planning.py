@@ -133,7 +133,7 @@ def tied_mdps(draw):
 
 
 @grades("policy_iteration", slow=True)
-@settings(max_examples=40)
+@settings(max_examples=90)  # code with no margin for rounding cycles on about one in ten
 @given(mdp=tied_mdps())
 def test_ties(student, solution, mdp):
     """It ends when actions tie"""
