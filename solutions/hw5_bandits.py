@@ -124,7 +124,7 @@ def run_bandit(env: gym.Env, choose: Callable[[np.ndarray, np.ndarray], int], ho
     """Play a bandit `horizon` (at least 1) times and return `(arms, rewards)`, each with one entry per pull.
 
     `env` has one state and `env.action_space.n` arms, and never ends. Reset it once, without a seed: it arrives
-    seeded. `counts` (integers) and `means` start at zero. For each pull, call `choose(counts, means)` once,
+    seeded. `counts` (dtype int) and `means` start at zero. For each pull, call `choose(counts, means)` once,
     pull that arm and update the estimates. `choose` may get your arrays or copies; it changes neither.
 
     >>> from rlgrade.envs import BernoulliBandit
