@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from rlgrade.audit.claims import styles
-from rlgrade.checks.chance import Margin
+from rlgrade.authoring.audit.claims import styles
 from rlgrade.course.layout import Assignment, load_course
 from rlgrade.grading.grader import Grader
 from rlgrade.results import Curve, Result
-from rlgrade.submission import Submission
+from rlgrade.submission.record import Submission
+from rlgrade.testing.chance import Margin
 
 Findings = tuple[list[str], list[Any]]
 """What lost points, and the margins and curves seen."""

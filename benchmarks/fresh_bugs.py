@@ -4,9 +4,9 @@ import argparse
 import tomllib
 from pathlib import Path
 
-from rlgrade.audit.run import grade_all
+from rlgrade.authoring.audit.run import grade_all
 from rlgrade.course.layout import load_course
-from rlgrade.submission import Submission
+from rlgrade.submission.record import Submission
 
 
 def main() -> int:

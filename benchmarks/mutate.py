@@ -8,13 +8,14 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
+import msgspec
 from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
-from rlgrade.audit.run import grade_all
+from rlgrade.authoring.audit.run import grade_all
 from rlgrade.course.layout import Assignment, load_course
 from rlgrade.course.settings import Limits
-from rlgrade.submission import Submission
+from rlgrade.submission.record import Submission
 
 EQUIVALENT = Path(__file__).with_name("equivalent_mutants.toml")
 
@@ -56,7 +57,7 @@ def main() -> int:
     parser.add_argument("assignments", nargs="*", metavar="ID")
     args, course = parser.parse_args(), load_course()
     # Many mutants never end. The references need a small part of this, and an equivalent one must still pass.
-    course = replace(course, settings=replace(course.settings, limits=Limits(cpu_seconds=0.4)))
+    course = replace(course, settings=msgspec.structs.replace(course.settings, limits=Limits(cpu_seconds=0.4)))
     reasons = tomllib.loads(EQUIVALENT.read_text(encoding="utf-8"))["equivalent"]
     recorded = {pair for entry in reasons for pair in product(entry["functions"], entry["lines"])}
     every = [mutant for name in args.assignments or course.assignments for mutant in mutants(course.assignment(name))]

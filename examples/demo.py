@@ -7,10 +7,10 @@ import sys
 import zipfile
 from pathlib import Path
 
+from rlgrade.classroom.spreadsheet import csv_text
 from rlgrade.cli.main import main
 from rlgrade.course.layout import Assignment, load_course
-from rlgrade.diagnosis.catalogue import load_mistakes
-from rlgrade.render.spreadsheet import csv_text
+from rlgrade.grading.diagnosis.catalogue import load_mistakes
 
 ASSIGNMENT = "hw4_control"
 FIRST_ID = 1001

@@ -7,8 +7,8 @@ its average over a few tilts, which by Markov's inequality exceeds 1 / FALSE_ALA
 
 import numpy as np
 
-from rlgrade.checks.chance import CONVICTION
 from rlgrade.testing import mismatch
+from rlgrade.testing.chance import CONVICTION
 
 TILTS = np.array([-5, -2, -0.8, -0.3, -0.12, 0.12, 0.3, 0.8, 2, 5])
 TOO_FEW = 12

@@ -1,7 +1,7 @@
 """Mistakes that more than one assignment can have. Each function takes the names of the exercises to edit."""
 
-from rlgrade.diagnosis.catalogue import Mistake, edit
-from rlgrade.diagnosis.symptoms import GENERAL
+from rlgrade.grading.diagnosis.catalogue import Mistake, edit
+from rlgrade.grading.diagnosis.symptoms import GENERAL
 
 SPREAD, SHARE = "epsilon / len(q)", "(1 - epsilon) / np.count_nonzero(best) * best"
 BEST = "best = q == q.max()"

@@ -28,7 +28,7 @@ def grade(
     own_work = any(path.resolve().is_relative_to(course.root / folder) for folder in ("assignments", "solutions"))
     confinement = "if-possible" if unconfined or own_work else "full"
     with Grader(course, seed, confinement, threads=min(os.cpu_count() or 1, MAX_THREADS)) as grader:  # type: ignore[arg-type]
-        from rlgrade.intake import find_submissions
+        from rlgrade.submission.finding import find_submissions
 
         submissions = find_submissions(path, chosen, required=assignment is not None)
         if not submissions:

@@ -27,10 +27,10 @@ def _rlgrade_course(request: pytest.FixtureRequest) -> Any:
 
 @pytest.fixture(scope="module")
 def _rlgrade_loader(request: pytest.FixtureRequest, _rlgrade_course: Any) -> Iterator[Any]:
-    from rlgrade.grading.loader import Loader
-    from rlgrade.intake import find_submissions
-    from rlgrade.loading.program import Program
     from rlgrade.sandbox.launcher import Launcher
+    from rlgrade.submission.finding import find_submissions
+    from rlgrade.submission.loading.loader import Loader
+    from rlgrade.submission.loading.program import Program
 
     folder, limits = request.path.parent, _rlgrade_course.settings.limits
     assignment, chosen = _rlgrade_course.assignment(folder.name), request.config.getoption("submission")
@@ -48,8 +48,8 @@ def _rlgrade_loader(request: pytest.FixtureRequest, _rlgrade_course: Any) -> Ite
 @pytest.fixture
 def student(request: pytest.FixtureRequest, exercise: str, _rlgrade_loader: Any, _rlgrade_course: Any) -> Iterator[Any]:
     """The student's functions, in a worker process."""
-    from rlgrade.checks.marks import SLOW_FACTOR
-    from rlgrade.checks.student import Student
+    from rlgrade.testing.marks import SLOW_FACTOR
+    from rlgrade.testing.student import Student
 
     slow = request.node.get_closest_marker("check").kwargs["slow"]
     with closing(_rlgrade_loader.load()) as worker:
@@ -84,7 +84,7 @@ def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) ->
     report = yield
     student = getattr(item, "funcargs", {}).get("student")
     if call.when == "call" and call.excinfo and item.get_closest_marker("check") and student and student.calls:
-        from rlgrade.checks.showing import call_as_code
+        from rlgrade.testing.showing import call_as_code
 
         last, reply = student.calls[-1]
         sections = {

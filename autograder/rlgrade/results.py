@@ -58,6 +58,8 @@ class Result:
     """What was skipped or assumed while loading the work."""
     problem: str | None = None
     """Why the work could not be graded at all. It scores 0, and the instructor should look at it."""
+    flags: list[str] = field(default_factory=list)
+    """Each loss of points that may not be about RL, with its reason. Staff should look at these."""
 
     @property
     def score(self) -> float:
@@ -73,5 +75,5 @@ class Result:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
-        stored = {name: data[name] for name in cls.__dataclass_fields__}
+        stored = {name: data[name] for name in cls.__dataclass_fields__ if name in data}
         return cls(**{**stored, "exercises": [ExerciseResult.from_dict(entry) for entry in data["exercises"]]})

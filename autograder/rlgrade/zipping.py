@@ -21,7 +21,7 @@ def zipped(files: Mapping[str, bytes], comment: bytes = b"") -> bytes:
 
 
 def unzipped(data: bytes) -> Files:
-    """For zips of our own making. A student's go through `rlgrade.intake`, which has limits."""
+    """For zips of our own making. A student's go through `rlgrade.submission.finding`, which has limits."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 

@@ -9,7 +9,7 @@ from timing import Command, seconds
 
 from rlgrade.course.layout import Course
 from rlgrade.grading.grader import Grader
-from rlgrade.submission import Submission
+from rlgrade.submission.record import Submission
 
 
 def class_command(samples: Samples, sources: list[str], folder: Path, jobs: int) -> Command:

@@ -4,7 +4,7 @@ import itertools
 import random
 from pathlib import Path
 
-from rlgrade.audit.claims import claims
+from rlgrade.authoring.audit.claims import claims
 from rlgrade.course.layout import Assignment
 
 _serial = itertools.count()

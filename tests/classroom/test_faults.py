@@ -12,7 +12,7 @@ from rlgrade.classroom.records import Student
 from rlgrade.classroom.store import Store
 from rlgrade.cli.main import main
 from rlgrade.errors import GraderFault, UsageError
-from rlgrade.submission import Submission
+from rlgrade.submission.record import Submission
 
 from ..intake.forms import write
 from .samples import COURSE, HW1, SOLUTION, grade

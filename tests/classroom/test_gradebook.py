@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from rlgrade.classroom.gradebook.filling import fill, read_gradebook
 from rlgrade.classroom.records import Grade, Student
 from rlgrade.errors import UsageError
-from rlgrade.render.gradebook.filling import fill, read_gradebook
 
 from .samples import HW1, grade, lost, summaries
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from rlgrade.classroom.records import Grade, Student
-from rlgrade.render.class_files import write_class_files
-from rlgrade.render.class_terminal import summary_text
-from rlgrade.render.grades_csv import grades_csv
-from rlgrade.render.pages import page_paths
+from rlgrade.classroom.reports.class_files import write_class_files
+from rlgrade.classroom.reports.class_terminal import summary_text
+from rlgrade.classroom.reports.grades_csv import grades_csv
+from rlgrade.classroom.reports.pages import page_paths
 
 from .samples import HW1, grade, lost, summaries
 

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from rlgrade.classroom.records import Grade, Student
-from rlgrade.render.class_files import write_class_files
+from rlgrade.classroom.reports.class_files import write_class_files
 from rlgrade.results import CheckResult, Curve
 
 from .samples import HW1, grade, lost, summaries

@@ -7,7 +7,7 @@ from itertools import cycle, islice
 import pytest
 
 from rlgrade.api import grade
-from rlgrade.diagnosis.catalogue import load_mistakes
+from rlgrade.grading.diagnosis.catalogue import load_mistakes
 
 from ..intake.forms import FORMS, write
 from .running import run_class, stop_part_way, with_body

@@ -6,8 +6,8 @@ from types import ModuleType
 
 import pytest
 
-from rlgrade.audit.claims import claims
-from rlgrade.audit.files import file_problems
+from rlgrade.authoring.audit.claims import claims
+from rlgrade.authoring.audit.files import file_problems
 from rlgrade.course.layout import load_course
 from rlgrade.grading.grader import Grader
 

@@ -2,19 +2,20 @@ import shutil
 from dataclasses import replace
 from textwrap import dedent
 
+import msgspec
 import pytest
 
 from rlgrade.course.layout import load_course
 from rlgrade.course.settings import Limits
 from rlgrade.grading.grader import Grader
-from rlgrade.submission import Submission
+from rlgrade.submission.record import Submission
 
 
 @pytest.fixture(scope="session")
 def course():
     """With a short CPU budget, so that runaways end soon."""
     course = load_course()
-    return replace(course, settings=replace(course.settings, limits=Limits(cpu_seconds=1)))
+    return replace(course, settings=msgspec.structs.replace(course.settings, limits=Limits(cpu_seconds=1)))
 
 
 @pytest.fixture(scope="session")

@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
-from rlgrade.checks import chance
-from rlgrade.checks.collect import import_file
-from rlgrade.checks.failure import Failure
-from rlgrade.submission import Submission
+from rlgrade.grading.collect import import_file
+from rlgrade.submission.record import Submission
+from rlgrade.testing import chance
+from rlgrade.testing.failure import Failure
 
 
 @pytest.mark.parametrize("n, p", [(12, 0.5), (100, 0.005), (1000, 0.3), (4000, 0.97)])

@@ -127,7 +127,7 @@ def test_forged_replies_earn_nothing(mark, forgery):
     code = f"""
     import sys
     def discounted_return(rewards, gamma):
-        wire = sys.modules["rlgrade.worker.wire"]
+        wire = sys.modules["rlgrade.sandbox.worker.wire"]
         encode = wire.encode
         wire.encode = lambda reply: encode({forgery})
     """

@@ -1,6 +1,6 @@
 import pytest
 
-from rlgrade.submission import Submission
+from rlgrade.submission.record import Submission
 
 USES_SETUP = "def discounted_return(r, g): return SETUP[0] * sum(g**k * x for k, x in enumerate(r))"
 

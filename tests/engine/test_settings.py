@@ -18,13 +18,13 @@ def test_settings_choose_the_exercises_and_their_points(tmp_path, amended):
 @pytest.mark.parametrize(
     "text, words",
     [
-        (f"sead = 1\n{POINTS}", "unknown setting 'sead'"),
-        (f"seed = -1\n{POINTS}", "seed must be a whole number"),
+        (f"sead = 1\n{POINTS}", "Unknown setting `sead`"),
+        (f"seed = -1\n{POINTS}", ">= 0, at `seed`"),
         (f"format = 2\n{POINTS}", "reads format 1"),
         (f"assignments = ['hw9']\n{POINTS}", "no [points.hw9] table"),
         (f"{POINTS}rollout = '5'", "points.hw1_returns.rollout must be a number above 0"),
-        (f"{POINTS}[limits]\ncpu_seconds = 0", "limits.cpu_seconds must be a number above 0"),
-        (f"{POINTS}[visibility]\nhidden = 'later'", "visibility.hidden must be one of"),
+        (f"{POINTS}[limits]\ncpu_seconds = 0", "> 0.0, at `limits.cpu_seconds`"),
+        (f"{POINTS}[visibility]\nhidden = 'later'", "'later', at `visibility.hidden`"),
         (f"{POINTS}rollout = 2,5", "line 3"),
         ("", "at least one name"),
     ],

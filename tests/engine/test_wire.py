@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from rlgrade.checks.showing import show
-from rlgrade.worker import wire
+from rlgrade.sandbox.worker import wire
+from rlgrade.testing.showing import show
 
 seeded = settings(derandomize=True, database=None, max_examples=200)
 

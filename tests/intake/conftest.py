@@ -1,7 +1,7 @@
 import pytest
 
 from rlgrade.course.layout import load_course
-from rlgrade.intake import find_submissions
+from rlgrade.submission.finding import find_submissions
 
 from .forms import write
 

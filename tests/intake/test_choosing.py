@@ -3,7 +3,7 @@ import dataclasses
 import pytest
 
 from rlgrade.errors import UsageError
-from rlgrade.intake import find_submissions
+from rlgrade.submission.finding import find_submissions
 
 from .forms import FORMS, blank, notebook, statements, write
 

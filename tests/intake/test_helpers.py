@@ -1,4 +1,4 @@
-from rlgrade.intake import find_submissions
+from rlgrade.submission.finding import find_submissions
 
 from .forms import FORMS, write
 

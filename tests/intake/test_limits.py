@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from rlgrade.intake import limits
+from rlgrade.submission.finding import limits
 
 from .forms import notebook, zipped
 

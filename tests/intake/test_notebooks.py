@@ -82,7 +82,7 @@ def test_a_damaged_notebook_names_the_cause(hw1, content, cause):
 
 
 def test_importing_intake_loads_no_slow_library():
-    code = "import sys; before = set(sys.modules); import rlgrade.intake; print(*set(sys.modules) - before)"
+    code = "import sys; before = set(sys.modules); import rlgrade.submission.finding; print(*set(sys.modules) - before)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert "rlgrade.intake" in loaded
+    assert "rlgrade.submission.finding" in loaded
     assert not {"nbformat", "IPython", "yaml", "jinja2", "zipfile", "numpy"} & set(loaded)

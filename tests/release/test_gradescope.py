@@ -5,11 +5,12 @@ import sys
 import sysconfig
 import tempfile
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import rlgrade
-from rlgrade.course.settings import VISIBILITIES, Visibility
+from rlgrade.course.settings import Shown, Visibility
 from rlgrade.release.hosted.results_json import graded as document_of
 from rlgrade.results import ExerciseResult, Result
 
@@ -66,7 +67,7 @@ def test_a_fault_has_no_score_and_only_staff_see_its_cause(bundle, buggy, tmp_pa
     assert "secret_name" not in str(visible(document))
 
 
-@pytest.mark.parametrize("hidden", VISIBILITIES)
+@pytest.mark.parametrize("hidden", get_args(Shown))
 def test_what_is_visible_does_not_depend_on_hidden_results(hidden):
     good = Result("s", "hw", [ExerciseResult("f", 5, 5, "passed")], 0)
     bad = Result("s", "hw", [ExerciseResult("f", 1, 5, "failed", "id", "why", "why")], 7, notes=["seen in hidden"])

@@ -1,12 +1,12 @@
-import dataclasses
 import os
 import subprocess
 import sys
 
+import msgspec
 import nbformat
 
+from rlgrade.authoring.generated import stub_text
 from rlgrade.cli.main import main
-from rlgrade.course.generated import stub_text
 from rlgrade.course.layout import load_course
 from rlgrade.release import bundles
 from rlgrade.release.build import release
@@ -22,7 +22,8 @@ def test_the_zip_is_the_folder(out):
 
 
 def test_students_get_the_settings_without_the_seed(course, out):
-    assert load_course(out / "student").settings == dataclasses.replace(course.settings, seed=0)
+    chosen = {name: course.settings.points[name] for name in course.assignments}
+    assert load_course(out / "student").settings == msgspec.structs.replace(course.settings, seed=0, points=chosen)
     assert not [path for path, data in contents(out / "student").items() if b"%d" % course.settings.seed in data]
 
 

@@ -3,8 +3,8 @@ import nbformat
 import pytest
 
 import rlgrade
-from rlgrade.checks.suite import Suite
 from rlgrade.course.layout import load_course
+from rlgrade.grading.suite import Suite
 from rlgrade.student.kernel import check_in_kernel
 
 from .answering import fill_in

@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from rlgrade.course.generated import stub_text
+from rlgrade.authoring.generated import stub_text
 from rlgrade.course.layout import load_course
 from rlgrade.grading.grader import Grader
-from rlgrade.submission import Submission
+from rlgrade.submission.record import Submission
 
 ASSIGNMENTS = load_course().assignments.values()
 each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS, ids=lambda assignment: assignment.id)

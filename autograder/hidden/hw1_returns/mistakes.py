@@ -1,5 +1,5 @@
-from rlgrade.diagnosis.catalogue import Mistake, edit, rewrite
-from rlgrade.diagnosis.symptoms import GENERAL
+from rlgrade.grading.diagnosis.catalogue import Mistake, edit, rewrite
+from rlgrade.grading.diagnosis.symptoms import GENERAL
 
 from ..shared_mistakes import other_generator
 

@@ -1,4 +1,4 @@
-from rlgrade.diagnosis.catalogue import Mistake, edit, rewrite
+from rlgrade.grading.diagnosis.catalogue import Mistake, edit, rewrite
 
 SWEEPS = "policy_evaluation value_iteration"
 CHANGE = "np.abs(V_new - V).max()"

@@ -1,4 +1,4 @@
-from rlgrade.diagnosis.catalogue import Mistake, edit, rewrite
+from rlgrade.grading.diagnosis.catalogue import Mistake, edit, rewrite
 
 from ..shared_mistakes import episode_loop_mistakes, other_generator
 

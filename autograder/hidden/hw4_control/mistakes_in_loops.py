@@ -1,6 +1,6 @@
 """Mistakes in how a training loop is put together."""
 
-from rlgrade.diagnosis.catalogue import Mistake, edit
+from rlgrade.grading.diagnosis.catalogue import Mistake, edit
 
 TD = "train_sarsa train_q_learning train_expected_sarsa"
 TRAINERS = f"{TD} train_mc_control"

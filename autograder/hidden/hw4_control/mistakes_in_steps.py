@@ -1,6 +1,6 @@
 """Mistakes in the functions that do one calculation. A training loop that inlines one is diagnosed from here too."""
 
-from rlgrade.diagnosis.catalogue import Mistake, edit, rewrite
+from rlgrade.grading.diagnosis.catalogue import Mistake, edit, rewrite
 
 from ..shared_mistakes import SHARE, SPREAD
 

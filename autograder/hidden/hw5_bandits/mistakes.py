@@ -1,4 +1,4 @@
-from rlgrade.diagnosis.catalogue import Mistake, edit, rewrite
+from rlgrade.grading.diagnosis.catalogue import Mistake, edit, rewrite
 
 from ..shared_mistakes import epsilon_greedy_mistakes, other_generator
 

@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 from rlgrade.errors import UsageError
-from rlgrade.intake.archives import DAMAGE, entry_parts, is_folder, member_files
-from rlgrade.intake.files import File, Parts, files_at
-from rlgrade.intake.names import is_clutter
+from rlgrade.submission.finding.archives import DAMAGE, entry_parts, is_folder, member_files
+from rlgrade.submission.finding.files import File, Parts, files_at
+from rlgrade.submission.finding.names import is_clutter
 
 
 class FolderDownload:

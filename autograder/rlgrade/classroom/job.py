@@ -13,10 +13,10 @@ from rlgrade.classroom.records import HandIn
 from rlgrade.classroom.store import Store, result_key
 from rlgrade.course.layout import Course
 from rlgrade.errors import GraderFault, UsageError
-from rlgrade.intake.files import Parts
-from rlgrade.intake.finding import submissions_in
 from rlgrade.results import Result
-from rlgrade.submission import Submission
+from rlgrade.submission.finding.files import Parts
+from rlgrade.submission.finding.search import submissions_in
+from rlgrade.submission.record import Submission
 
 if TYPE_CHECKING:
     from rlgrade.grading.grader import Grader

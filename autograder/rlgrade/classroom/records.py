@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from rlgrade.intake.files import Parts
 from rlgrade.results import Result
+from rlgrade.submission.finding.files import Parts
 
 Layout = Literal["plain", "Canvas", "Moodle", "Blackboard", "Gradescope"]
 

@@ -9,8 +9,8 @@ from rlgrade.classroom.download import Download, ZipDownload, open_download
 from rlgrade.classroom.layouts import blackboard, canvas, gradescope, moodle, plain
 from rlgrade.classroom.records import HandIn, Layout, Student
 from rlgrade.errors import UsageError
-from rlgrade.intake.files import Parts
-from rlgrade.intake.names import Likeness, kind_of, likeness
+from rlgrade.submission.finding.files import Parts
+from rlgrade.submission.finding.names import Likeness, kind_of, likeness
 
 # Canvas comes last because its pattern is the loosest.
 PLATFORMS: dict[Layout, Callable[[Download], list[HandIn]]] = {

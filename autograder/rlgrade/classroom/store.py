@@ -5,9 +5,9 @@ import json
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
-from rlgrade.classroom.saving import save
 from rlgrade.results import Result
-from rlgrade.submission import Submission
+from rlgrade.saving import save
+from rlgrade.submission.record import Submission
 
 FORMAT = 1
 FOLDER = ".results"

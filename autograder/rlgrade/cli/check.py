@@ -30,18 +30,18 @@ def run(args: argparse.Namespace) -> int:
 
 def _show(results: Sequence[Result], as_json: bool) -> None:
     if as_json:
-        from rlgrade.render.json_document import json_document
+        from rlgrade.grading.json_document import json_document
 
         print(json_document(results), flush=True)
     else:
-        from rlgrade.render.terminal import make_console
+        from rlgrade.grading.terminal import make_console
         from rlgrade.student.progress import print_progress
 
         print_progress(results, make_console())
 
 
 def _watch(selection: Selection, grader: Grader, as_json: bool) -> None:
-    from rlgrade.render.terminal import make_console
+    from rlgrade.grading.terminal import make_console
     from rlgrade.student.watching import results_on_save
     from rlgrade.text import printable
 
@@ -61,6 +61,6 @@ def _watch(selection: Selection, grader: Grader, as_json: bool) -> None:
 
 def _warm_up(selection: Selection, grader: Grader) -> None:
     """Does while nobody waits what the first worker and the first failure would otherwise pay for."""
-    from rlgrade.diagnosis.suspects import suspects_of
+    from rlgrade.grading.diagnosis.suspects import suspects_of
 
     _ = grader.launcher.method, [suspects_of(grader.suite(assignment.id)) for assignment in selection.assignments]

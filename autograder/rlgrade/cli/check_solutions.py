@@ -8,14 +8,14 @@ from rich.progress import track
 from rich.table import Table
 from rich.text import Text
 
-from rlgrade.audit.claims import Claim, claims
-from rlgrade.audit.files import file_problems
-from rlgrade.audit.run import grade_all
+from rlgrade.authoring.audit.claims import Claim, claims
+from rlgrade.authoring.audit.files import file_problems
+from rlgrade.authoring.audit.run import grade_all
 from rlgrade.cli.options import add_course_options, natural
 from rlgrade.course.layout import Assignment, load_course
 from rlgrade.errors import UsageError
-from rlgrade.intake import find_submissions
-from rlgrade.render.terminal import make_console
+from rlgrade.grading.terminal import make_console
+from rlgrade.submission.finding import find_submissions
 from rlgrade.text import printable
 
 

@@ -7,8 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from rlgrade.classroom.adjustments import Adjustments, read_adjustments
+from rlgrade.classroom.gradebook.book import Book
+from rlgrade.classroom.gradebook.filling import fill, read_gradebook
 from rlgrade.classroom.job import Plan
 from rlgrade.classroom.records import Grade
+from rlgrade.classroom.reports.class_files import CLASS_PAGE, GRADEBOOK, GRADES, write_class_files
+from rlgrade.classroom.reports.class_terminal import progress_bar, summary_text
+from rlgrade.classroom.reports.pages import STUDENTS_FOLDER
 from rlgrade.classroom.roster import Roster, read_roster
 from rlgrade.classroom.run import ClassRun, grade_class
 from rlgrade.classroom.store import Store
@@ -16,12 +21,7 @@ from rlgrade.classroom.summary import summarise
 from rlgrade.cli.options import add_grading_options, natural
 from rlgrade.course.layout import Course, load_course
 from rlgrade.errors import GraderFault, UsageError
-from rlgrade.render.class_files import CLASS_PAGE, GRADEBOOK, GRADES, write_class_files
-from rlgrade.render.class_terminal import progress_bar, summary_text
-from rlgrade.render.gradebook.book import Book
-from rlgrade.render.gradebook.filling import fill, read_gradebook
-from rlgrade.render.json_document import json_document
-from rlgrade.render.pages import STUDENTS_FOLDER
+from rlgrade.grading.json_document import json_document
 from rlgrade.text import printable
 
 

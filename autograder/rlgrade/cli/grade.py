@@ -17,11 +17,11 @@ def run(args: argparse.Namespace) -> int:
     course = load_course(args.course, args.settings)
     results = grade(args.path, args.assignment, seed=args.seed, course=course, unconfined=args.unconfined)
     if args.json:
-        from rlgrade.render.json_document import json_document
+        from rlgrade.grading.json_document import json_document
 
         print(json_document(results))
         return 0
-    from rlgrade.render.terminal import make_console, print_result, print_total
+    from rlgrade.grading.terminal import make_console, print_result, print_total
 
     console = make_console()
     for result in results:

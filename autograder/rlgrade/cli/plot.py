@@ -5,10 +5,10 @@ from pathlib import Path
 
 from rlgrade.course.layout import nearest_course
 from rlgrade.errors import UsageError
-from rlgrade.intake import find_submissions
 from rlgrade.plotting.drawing import draw
 from rlgrade.plotting.experiments import experiments_of
 from rlgrade.plotting.work import Work
+from rlgrade.submission.finding import find_submissions
 from rlgrade.text import printable
 
 

@@ -2,11 +2,11 @@
 
 import argparse
 
+from rlgrade.authoring.generated import generated_files
 from rlgrade.cli.options import add_course_options
-from rlgrade.course.generated import generated_files
 from rlgrade.course.layout import Assignment, load_course
 from rlgrade.errors import UsageError
-from rlgrade.loading.statements import split
+from rlgrade.submission.loading.statements import split
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

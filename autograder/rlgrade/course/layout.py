@@ -52,7 +52,11 @@ class Course:
 
     @cached_property
     def assignments(self) -> dict[str, Assignment]:
-        return {name: Assignment(name, points, self.root) for name, points in self.settings.points.items()}
+        assignments = {}
+        for name in self.settings.chosen:
+            points = {exercise: float(most) for exercise, most in self.settings.points[name].items()}
+            assignments[name] = Assignment(name, points, self.root)
+        return assignments
 
     def assignment(self, name: str) -> Assignment:
         if name not in self.assignments:

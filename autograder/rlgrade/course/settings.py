@@ -1,84 +1,68 @@
-"""Reads and validates course.toml."""
+"""The settings in course.toml. docs/settings.md explains each one."""
 
 import math
-import tomllib
-from collections.abc import Collection
-from dataclasses import dataclass
+import sys
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from rlgrade.errors import UsageError
+from msgspec import Meta, Struct, field
+
+from rlgrade.validation import read_toml
 
 FORMAT = 1
-VISIBILITIES = ("visible", "hidden", "after_due_date", "after_published")
+DEFAULT_PACKAGES = ("numpy", "gymnasium", "matplotlib", "tqdm")
+
+Positive = Annotated[float, Meta(gt=0, le=1e9)]
+Shown = Literal["visible", "hidden", "after_due_date", "after_published"]
 
 
-@dataclass(frozen=True)
-class Limits:
-    cpu_seconds: float = 3
-    memory_mb: float = 300
+class Table(Struct, frozen=True, forbid_unknown_fields=True):
+    """A misspelt setting is refused, as it would otherwise be silently ignored."""
 
 
-@dataclass(frozen=True)
-class Visibility:
-    public: str = "visible"
-    hidden: str = "after_published"
+class Limits(Table, frozen=True):
+    cpu_seconds: Positive = 3
+    memory_mb: Positive = 300
 
 
-@dataclass(frozen=True)
-class Settings:
-    points: dict[str, dict[str, float]]
-    """The chosen assignments in order, each with its exercises in order."""
-    seed: int
-    limits: Limits
-    visibility: Visibility
+class Visibility(Table, frozen=True):
+    public: Shown = "visible"
+    hidden: Shown = "after_published"
+
+
+class Settings(Table, frozen=True):
+    format: int = FORMAT
+    seed: Annotated[int, Meta(ge=0)] = 0
+    python: str = f"{sys.version_info.major}.{sys.version_info.minor}"
+    packages: tuple[str, ...] = DEFAULT_PACKAGES
+    """What students may import, as pip requirements."""
+    assignments: tuple[str, ...] | None = None
+    limits: Limits = Limits()
+    visibility: Visibility = Visibility()
+    points: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.format != FORMAT:
+            raise ValueError(f"format is {self.format}, and this version of rlgrade reads format {FORMAT}")
+        if not self.chosen:
+            raise ValueError("assignments must be a list with at least one name, each with a [points.NAME] table")
+        for name in self.chosen:
+            _check_points(name, self.points.get(name))
+
+    @property
+    def chosen(self) -> tuple[str, ...]:
+        """The assignments that are graded and released, in order."""
+        return tuple(self.points) if self.assignments is None else self.assignments
+
+
+def _check_points(assignment: str, table: Any) -> None:
+    # Not left to msgspec, whose message would not name the assignment or the exercise.
+    if not isinstance(table, dict) or not table:
+        raise ValueError(f"assignments lists {assignment!r}, which has no [points.{assignment}] table")
+    for exercise, points in table.items():
+        if type(points) not in (int, float) or not 0 < points < math.inf:
+            raise ValueError(f"points.{assignment}.{exercise} must be a number above 0, not {points!r}")
 
 
 def read_settings(path: Path) -> Settings:
-    try:
-        return _validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except UnicodeDecodeError:
-        raise UsageError(f"{path}: this is not UTF-8 text. Save it again as UTF-8.") from None
-    except (OSError, ValueError) as error:
-        raise UsageError(f"{path}: {error}") from None
-
-
-def _validate(data: dict[str, Any]) -> Settings:
-    _table(data, "the file", ("format", "seed", "assignments", "limits", "visibility", "points"))
-    if data.get("format", FORMAT) != FORMAT:
-        raise ValueError(f"format is {data['format']!r}, and this version of rlgrade reads format {FORMAT}")
-    seed = data.get("seed", 0)
-    if type(seed) is not int or seed < 0:
-        raise ValueError(f"seed must be a whole number, 0 or more, not {seed!r}")
-    limits = _table(data.get("limits", {}), "[limits]", Limits.__dataclass_fields__)
-    visibility = _table(data.get("visibility", {}), "[visibility]", Visibility.__dataclass_fields__)
-    for name, value in visibility.items():
-        if value not in VISIBILITIES:
-            raise ValueError(f"visibility.{name} must be one of {', '.join(VISIBILITIES)}, not {value!r}")
-    return Settings(_points(data), seed, Limits(**_positive(limits, "limits")), Visibility(**visibility))
-
-
-def _points(data: dict[str, Any]) -> dict[str, dict[str, float]]:
-    tables = _table(data.get("points", {}), "[points]")
-    chosen = data.get("assignments", list(tables))
-    if not isinstance(chosen, list) or not chosen:
-        raise ValueError("assignments must be a list with at least one name, each with a [points.NAME] table")
-    for name in chosen:
-        if not isinstance(name, str) or not tables.get(name):
-            raise ValueError(f"assignments lists {name!r}, which has no [points.{name}] table")
-    return {name: _positive(_table(tables[name], f"[points.{name}]"), f"points.{name}") for name in chosen}
-
-
-def _table(value: Any, where: str, keys: Collection[str] | None = None) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise ValueError(f"{where} must be a table, not {value!r}")
-    if keys is not None and (unknown := [key for key in value if key not in keys]):
-        raise ValueError(f"{where} has the unknown setting {unknown[0]!r}; it takes {', '.join(keys)}")
-    return value
-
-
-def _positive(table: dict[str, Any], where: str) -> dict[str, float]:
-    for name, value in table.items():
-        if type(value) not in (int, float) or not 0 < value < math.inf:
-            raise ValueError(f"{where}.{name} must be a number above 0, not {value!r}")
-    return {name: float(value) for name, value in table.items()}
+    return read_toml(path, Settings)

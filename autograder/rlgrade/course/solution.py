@@ -7,8 +7,8 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from rlgrade.loading.slicing import Dependencies
-from rlgrade.loading.statements import split
+from rlgrade.submission.loading.slicing import Dependencies
+from rlgrade.submission.loading.statements import split
 
 MAX_LOOP_PASSES = 30_000
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from textwrap import indent
 
-from rlgrade.checks.attempt import Attempt
-from rlgrade.checks.showing import call_as_code
-from rlgrade.checks.trial import Trial
+from rlgrade.grading.attempt import Attempt
+from rlgrade.grading.trial import Trial
+from rlgrade.testing.showing import call_as_code
 from rlgrade.text import printable
 
 

@@ -9,10 +9,10 @@ from rlgrade.course.layout import Course
 from rlgrade.errors import GraderFault, UsageError
 from rlgrade.results import ExerciseResult, Result
 from rlgrade.sandbox.launcher import Confinement, Launcher
-from rlgrade.submission import Submission
+from rlgrade.submission.record import Submission
 
 if TYPE_CHECKING:
-    from rlgrade.checks.suite import Suite
+    from rlgrade.grading.suite import Suite
 
 
 class Grader:
@@ -43,7 +43,7 @@ class Grader:
         self.launcher.close()
 
     def suite(self, assignment: str) -> "Suite":
-        from rlgrade.checks.suite import Suite
+        from rlgrade.grading.suite import Suite
 
         if assignment not in self._suites:
             self._suites[assignment] = Suite(self.course, self.course.assignment(assignment), self.seed, self._public)
@@ -63,9 +63,9 @@ class Grader:
     def _mark(
         self, submission: Submission, only: Collection[str] | None
     ) -> tuple[list[ExerciseResult], list[str], str | None]:
-        from rlgrade.grading.loader import Loader
         from rlgrade.grading.marking import Marking
-        from rlgrade.loading.program import Program
+        from rlgrade.submission.loading.loader import Loader
+        from rlgrade.submission.loading.program import Program
 
         points, problem = self.course.assignment(submission.assignment).points, submission.problem
         try:

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
-from rlgrade.checks.attempt import Attempt
-from rlgrade.checks.suite import Suite
+from rlgrade.grading.attempt import Attempt
 from rlgrade.grading.feedback import counterexample, failing_call, listed, other_failures
-from rlgrade.grading.loader import Loader
+from rlgrade.grading.suite import Suite
 from rlgrade.results import CheckResult, Curve, ExerciseResult
+from rlgrade.submission.loading.loader import Loader
 
 
 class Marking:
@@ -89,7 +89,7 @@ class Marking:
         return self._result(helped, lines, mistake, diagnosis)
 
     def _diagnose(self, attempt: Attempt) -> tuple[str | None, str]:
-        from rlgrade.diagnosis.diagnose import diagnose  # correct work never needs it
+        from rlgrade.grading.diagnosis.diagnose import diagnose  # correct work never needs it
 
         return diagnose(attempt)
 

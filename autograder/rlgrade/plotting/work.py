@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rlgrade.loading import load_module, unwritten
-from rlgrade.submission import Submission
-from rlgrade.worker.frames import student_lines
+from rlgrade.sandbox.worker.frames import student_lines
+from rlgrade.submission.loading import load_module, unwritten
+from rlgrade.submission.record import Submission
 
 
 @dataclass(frozen=True)

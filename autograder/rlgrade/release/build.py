@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from rlgrade.checks.suite import Suite
 from rlgrade.course.layout import ENGINE, Course
 from rlgrade.errors import UsageError
+from rlgrade.grading.suite import Suite
 from rlgrade.release.bundles import bundle_files, require_otter
 from rlgrade.release.handout import handout_files, left_out
 from rlgrade.release.leaks import find_leaks

@@ -1,6 +1,6 @@
 """The files that students get."""
 
-from rlgrade.course.generated import handout_text, stub_text
+from rlgrade.authoring.generated import handout_text, stub_text
 from rlgrade.course.layout import SETTINGS_FILE, Assignment, Course
 from rlgrade.errors import UsageError
 from rlgrade.release.engine import engine_wheel, wheel_name

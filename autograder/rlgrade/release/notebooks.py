@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from rlgrade.course.generated import EXERCISE_HEADING
+from rlgrade.authoring.generated import EXERCISE_HEADING
 from rlgrade.course.layout import Assignment
 from rlgrade.release.engine import wheel_name
 from rlgrade.release.sources import template

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import jinja2
 
-from rlgrade.intake.names import is_clutter
+from rlgrade.submission.finding.names import is_clutter
 from rlgrade.zipping import Files
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from rlgrade.classroom.saving import save
 from rlgrade.errors import UsageError
-from rlgrade.intake.choosing import listed
-from rlgrade.intake.names import is_clutter
+from rlgrade.saving import save
+from rlgrade.submission.finding.choosing import listed
+from rlgrade.submission.finding.names import is_clutter
 from rlgrade.zipping import Files
 
 MANIFEST = ".rlgrade-release"

@@ -16,7 +16,7 @@ from rlgrade.sandbox.processes import ForkServer, Spawner
 from rlgrade.sandbox.watchdog import Watchdog
 
 if TYPE_CHECKING:
-    from rlgrade.sandbox.worker import Worker
+    from rlgrade.sandbox.connection import Worker
 
 FORKS = sys.platform == "linux"
 Confinement = Literal["full", "full-or-user", "if-possible"]
@@ -66,7 +66,7 @@ class Launcher:
         return readable_paths(self._secrets) if FORKS else []
 
     def _start(self, method: str) -> "Worker":
-        from rlgrade.sandbox.worker import Worker
+        from rlgrade.sandbox.connection import Worker
 
         scratch = tempfile.mkdtemp(dir=self._root)
         terms = {"method": method, "scratch": scratch, "readable": self._readable, "memory_mb": self._memory_mb}

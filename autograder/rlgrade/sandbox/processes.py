@@ -41,12 +41,14 @@ class ForkServer:
         self._control, theirs = socket.socketpair()
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - closed in close()
         with theirs:
-            statement = f"from rlgrade.worker.fork_server import main; main({theirs.fileno()}, {str(scratch_root)!a})"
+            statement = (
+                f"from rlgrade.sandbox.worker.fork_server import main; main({theirs.fileno()}, {str(scratch_root)!a})"
+            )
             quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": self._errors}
             self._server = _python(statement, pass_fds=[theirs.fileno()], cwd=scratch_root, **quiet)
 
     def start(self, terms: dict[str, Any]) -> Process:
-        from rlgrade.worker import wire  # here, so that the server starts up while this process loads numpy
+        from rlgrade.sandbox.worker import wire  # here, so that the server starts up while this process loads numpy
 
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
         pid = self._ask(b"fork", [their_requests, their_replies])
@@ -77,7 +79,7 @@ class Spawner:
     """Its workers have budgets, but no confinement."""
 
     def start(self, terms: dict[str, Any]) -> Process:
-        statement = "from rlgrade.worker.serve import serve_standard_streams; serve_standard_streams()"
+        statement = "from rlgrade.sandbox.worker.serve import serve_standard_streams; serve_standard_streams()"
         child = _python(statement, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=terms["scratch"])
         assert child.stdin and child.stdout
 

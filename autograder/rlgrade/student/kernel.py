@@ -7,18 +7,18 @@ from collections.abc import Mapping
 from contextlib import redirect_stdout
 from typing import Any, cast
 
-from rlgrade.checks.attempt import Attempt
-from rlgrade.checks.suite import Suite
-from rlgrade.diagnosis.diagnose import diagnose
+from rlgrade.grading.attempt import Attempt
+from rlgrade.grading.diagnosis.diagnose import diagnose
 from rlgrade.grading.feedback import counterexample, other_failures
-from rlgrade.loading.program import Program
+from rlgrade.grading.suite import Suite
 from rlgrade.plotting.watchdog import Stalled, watchdog
 from rlgrade.plotting.work import Place, Work
-from rlgrade.sandbox.worker import Reply, Worker
-from rlgrade.submission import Submission
-from rlgrade.worker import wire
-from rlgrade.worker.calls import make_call
-from rlgrade.worker.serve import Printed
+from rlgrade.sandbox.connection import Reply, Worker
+from rlgrade.sandbox.worker import wire
+from rlgrade.sandbox.worker.calls import make_call
+from rlgrade.sandbox.worker.serve import Printed
+from rlgrade.submission.loading.program import Program
+from rlgrade.submission.record import Submission
 
 WALL_FACTOR = 3
 """A kernel's call is timed by the clock, so it gets more than the CPU budget."""

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from rlgrade.checks.suite import Suite
 from rlgrade.course.layout import SETTINGS_FILE, Course, nearest_course
 from rlgrade.errors import UsageError
+from rlgrade.grading.suite import Suite
 from rlgrade.plotting import show_figures
 from rlgrade.student.kernel import check_in_kernel
 

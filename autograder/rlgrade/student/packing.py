@@ -4,12 +4,12 @@ import zipfile
 from functools import partial
 from pathlib import Path
 
-from rlgrade.classroom.saving import save
 from rlgrade.course.layout import Assignment
 from rlgrade.errors import UsageError
-from rlgrade.intake.files import File
-from rlgrade.intake.finding import submissions_in
-from rlgrade.submission import Submission
+from rlgrade.saving import save
+from rlgrade.submission.finding.files import File
+from rlgrade.submission.finding.search import submissions_in
+from rlgrade.submission.record import Submission
 from rlgrade.zipping import Files, zipped
 
 MARK = b"made by rlgrade pack"

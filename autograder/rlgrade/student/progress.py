@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from rlgrade.render.terminal import print_result
+from rlgrade.grading.terminal import print_result
 from rlgrade.results import Result
 from rlgrade.text import printable
 

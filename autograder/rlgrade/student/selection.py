@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rlgrade.course.layout import Assignment, Course
 from rlgrade.errors import UsageError
-from rlgrade.submission import Submission
+from rlgrade.submission.record import Submission
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Selection:
 
     def submissions(self) -> list[Submission]:
         """The work as it is on disk now, read as the instructor's grader will read it."""
-        from rlgrade.intake import find_submissions
+        from rlgrade.submission.finding import find_submissions
 
         if self.path is None:
             return [find_submissions(each.folder, [each], required=True)[0] for each in self.assignments]

@@ -8,7 +8,7 @@ from rlgrade.errors import UsageError
 from rlgrade.grading.grader import Grader
 from rlgrade.results import Result
 from rlgrade.student.selection import Selection
-from rlgrade.submission import Submission
+from rlgrade.submission.record import Submission
 
 QUIET_MS = 10
 """An editor's save is several events. The check starts once they have stopped for this long."""

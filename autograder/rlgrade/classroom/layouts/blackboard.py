@@ -8,9 +8,9 @@ from itertools import takewhile
 
 from rlgrade.classroom.download import Download
 from rlgrade.classroom.records import HandIn, Student
-from rlgrade.intake import limits
-from rlgrade.intake.limits import Unusable
-from rlgrade.intake.names import kind_of
+from rlgrade.submission.finding import limits
+from rlgrade.submission.finding.limits import Unusable
+from rlgrade.submission.finding.names import kind_of
 
 PATTERN = re.compile(r"(?P<owner>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
 RECEIPT = re.compile(r"Name: *(?P<name>.+?) *\((?P<username>[^()]+)\)\s*$", re.MULTILINE)

@@ -7,7 +7,7 @@ from typing import Any
 from rlgrade.classroom.download import Download
 from rlgrade.classroom.records import HandIn, Student
 from rlgrade.errors import UsageError
-from rlgrade.intake.limits import Unusable
+from rlgrade.submission.finding.limits import Unusable
 
 METADATA = "submission_metadata.yml"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from rlgrade.classroom.download import Download
 from rlgrade.classroom.records import HandIn, Student
-from rlgrade.intake.names import SUFFIX, kind_of
+from rlgrade.submission.finding.names import SUFFIX, kind_of
 
 PAPERWORK = re.compile(r"\.(?:txt|md|csv|tsv|xlsx?|html?|ya?ml|toml|json|log)$", re.IGNORECASE)
 

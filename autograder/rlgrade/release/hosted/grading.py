@@ -31,7 +31,7 @@ def _report(autograder: Autograder, name: str) -> dict[str, Any]:
     confinement: Confinement = "if-possible" if os.environ.get(UNCONFINED) == "1" else "full-or-user"
     # Public tests come first: code that has seen hidden inputs must have no later chance to print them.
     with Grader(course, HANDOUT_SEED, confinement, public=True) as grader:
-        from rlgrade.intake import find_submissions
+        from rlgrade.submission.finding import find_submissions
 
         (work,) = find_submissions(autograder.handed_in, [course.assignment(name)], student="student", required=True)
         public = grader.grade(work)

@@ -1,0 +1,85 @@
+"""Canvas's gradebook export: a row for each student and a column for each assignment."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from rlgrade.classroom.gradebook.book import Book, bare
+from rlgrade.classroom.gradebook.sheet import Row, plain_title
+from rlgrade.errors import UsageError
+
+SCHOOL_IDS = ("SIS User ID", "SIS Login ID")
+STUDENT_COLUMNS = (
+    "Student",
+    "LastName",
+    "FirstName",
+    "ID",
+    *SCHOOL_IDS,
+    "Integration ID",
+    "Root Account",
+    "Section",
+    "Notes",
+)
+TOTAL = re.compile(r"(?:current|final|override)(?:score|points|grade|status)$")
+HOMEWORK_NUMBER = re.compile(r"(?<![a-z])(?:hw|homework|assignment)[\W_]*0*(\d+)", re.IGNORECASE)
+
+
+def is_header(rows: list[Row]) -> bool:
+    titles = {plain_title(title) for title in rows[0].cells}
+    return "id" in titles and bool(titles & {"student", "lastname"})
+
+
+class CanvasBook(Book):
+    platform = "Canvas"
+
+    @cached_property
+    def student_rows(self) -> list[Row]:
+        return [row for row in self.sheet.rows if any(self.sheet.cell(row, title) for title in ("ID", *SCHOOL_IDS))]
+
+    def ids(self, row: Row) -> Iterable[str]:
+        # Canvas's number and the school's are different series, and one student's may equal another's.
+        titles = {"Canvas": ("ID",), "plain": ("ID", *SCHOOL_IDS), "Moodle": ()}.get(self.layout, SCHOOL_IDS)
+        return [self.sheet.cell(row, title) for title in titles]
+
+    def name(self, row: Row) -> str:
+        return ", ".join(filter(None, (self.sheet.cell(row, title) for title in ("Student", "LastName", "FirstName"))))
+
+    def score_columns(self, assignments: Sequence[str], title: str | None) -> dict[str, int]:
+        others = {plain_title(each) for each in STUDENT_COLUMNS}
+        titles = enumerate(map(plain_title, self.sheet.header))
+        columns = [column for column, each in titles if each not in others and not TOTAL.search(each)]
+        if title is not None:
+            if len(assignments) > 1:
+                raise UsageError(
+                    f"--column is for one assignment. Choose it with --assignment: {', '.join(assignments)}."
+                )
+            return {assignments[0]: self.titled(title, columns)}
+        found = {name: self._likely_columns(name, columns) for name in assignments}
+        chosen = {name: likely[0] for name, likely in found.items() if len(likely) == 1}
+        if not chosen or len(set(chosen.values())) < len(chosen):
+            names = ", ".join(assignments)
+            raise UsageError(f"It is not clear which column of {self.sheet.path} is for {names}. {self.offer(columns)}")
+        return chosen
+
+    def maximum(self, row: Row, column: int) -> float | None:
+        rows = [row for row in self._points_rows if re.search(r"\d", row.cells[column])]
+        return self.sheet.maximum(rows[0], column) if rows else None
+
+    def lock(self, row: Row, column: int) -> str:
+        return "is excused" if row.cells[column].strip().casefold() in ("ex", "excused") else ""
+
+    def to_bytes(self) -> bytes:
+        return self.sheet.to_bytes(";" if self.sheet.delimiter == ";" else ",")  # the two that Canvas reads
+
+    @cached_property
+    def _points_rows(self) -> list[Row]:
+        """The row "Points Possible" or, as that label may be translated, the rows above the first student."""
+        labelled = [row for row in self.sheet.rows if "pointspossible" in map(plain_title, row.cells)]
+        return labelled or self.sheet.rows[: self.sheet.rows.index(self.student_rows[0])]
+
+    def _likely_columns(self, assignment: str, columns: list[int]) -> list[int]:
+        titles = {column: bare(self.sheet.header[column]) for column in columns}
+        if named := [column for column in columns if plain_title(assignment) in plain_title(titles[column])]:
+            return named
+        number = HOMEWORK_NUMBER.findall(assignment)
+        return [column for column in columns if number and HOMEWORK_NUMBER.findall(titles[column]) == number]

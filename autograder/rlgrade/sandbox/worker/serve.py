@@ -1,0 +1,119 @@
+"""A worker's life: answer requests until the grader hangs up."""
+
+import io
+import marshal
+import os
+import pickle
+import random
+import signal
+import sys
+import time
+import traceback
+import warnings
+from collections.abc import Callable
+from types import FrameType
+from typing import IO, Any, NoReturn
+
+import numpy as np
+
+from rlgrade.sandbox.worker import wire
+from rlgrade.sandbox.worker.calls import describe, make_call
+from rlgrade.sandbox.worker.frames import student_lines
+from rlgrade.sandbox.worker.importer import Importer
+from rlgrade.sandbox.worker.probe import find_breaches
+
+_TAIL = 600
+
+
+class Printed(io.TextIOBase):
+    """Stands in for standard output: counts what is printed and keeps only the end."""
+
+    count, tail = 0, ""
+
+    def write(self, text: str) -> int:
+        self.count += len(text)
+        self.tail = (self.tail + text[-_TAIL:])[-_TAIL:]
+        return len(text)
+
+
+class Session:
+    """Each public method is a request."""
+
+    probe = staticmethod(find_breaches)
+
+    def begin(self, name: str, helpers: dict[str, list[bytes]], replacements: dict[str, list[bytes]]) -> dict[str, Any]:
+        # Even code that draws from the wrong generator gets the same feedback every time.
+        random.seed(0)
+        np.random.seed(0)
+        np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
+        functions = {exercise: _replacement(exercise, code) for exercise, code in replacements.items()}
+        self._importer = Importer(name, helpers, functions)
+        return {}
+
+    def run(self, compiled: bytes) -> dict[str, Any]:
+        self._importer.run(compiled)
+        return {}
+
+    def call(self, name: str, args: tuple[Any, ...], driver: bytes | None) -> dict[str, Any]:
+        if name not in vars(self._importer.module):
+            raise NameError(f"{name} is not defined")
+        return make_call(getattr(self._importer.module, name), args, driver)
+
+
+def _replacement(name: str, statements: list[bytes]) -> Callable[..., Any]:
+    namespace: dict[str, Any] = {}
+    for compiled in statements:
+        exec(marshal.loads(compiled), namespace)
+
+    def replacement(*args: Any, **kwargs: Any) -> Any:
+        result = namespace[name](*args, **kwargs)
+        if result is not None:
+            return result
+        # A student's in-place update may return its tables, and their loop may rely on that.
+        tables = [arg for arg in (*args, *kwargs.values()) if isinstance(arg, np.ndarray)]
+        return tables[0] if len(tables) == 1 else tuple(tables)
+
+    return replacement
+
+
+def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
+    session, printed = Session(), Printed()
+    sys.stdin, sys.stdout, sys.stderr = io.StringIO(), printed, Printed()
+    sys.setrecursionlimit(5000)  # a recursive return over a long episode is right
+    warnings.simplefilter("ignore")
+
+    def reply(message: dict[str, Any]) -> None:
+        extras = {"cpu": time.process_time(), "printed": printed.count, "tail": printed.tail}
+        try:
+            payload = wire.encode(message | extras)
+        except Exception:
+            payload = wire.encode({"unsendable": True} | extras)
+        wire.send(replies, payload)
+
+    def report_place(_signal: int, frame: FrameType | None) -> None:
+        reply({"lines": student_lines(traceback.walk_stack(frame))[::-1][:20]})
+        os._exit(0)
+
+    if sys.platform != "win32":
+        signal.signal(signal.SIGUSR1, report_place)
+    try:
+        reply({"pid": os.getpid()})
+        while True:
+            request, *arguments = pickle.loads(wire.receive(requests))
+            printed.tail = ""
+            try:
+                message = getattr(session, request)(*arguments)
+            except BaseException as error:
+                message = describe(error)
+            reply(message)
+    finally:
+        os._exit(0)
+
+
+def serve_standard_streams() -> NoReturn:
+    """For systems without a safe fork, where each worker is a new process."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(nowhere, descriptor)
+    serve(requests, replies)

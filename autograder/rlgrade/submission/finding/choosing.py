@@ -1,0 +1,73 @@
+"""Chooses, among the candidates for one assignment, the file to grade."""
+
+from collections.abc import Iterable
+
+from rlgrade.submission.finding.candidates import Candidate
+from rlgrade.submission.finding.names import Likeness
+from rlgrade.submission.record import Submission
+from rlgrade.text import clipped, printable
+
+MOST_NAMES = 5
+
+
+def choose(student: str, candidates: list[Candidate]) -> Submission:
+    started = _without_wrappers([candidate for candidate in candidates if candidate.written])
+    best, *others = sorted(started or candidates, key=_rank)
+    others = [
+        other
+        for other in others
+        if started and other.module not in best.helpers.values() and not best.same_answer(other)
+    ]
+    if rivals := [other for other in others if _is_as_likely(other, best)]:
+        names = listed(candidate.module.file.path for candidate in (best, *rivals))
+        problem = f"It is ambiguous which file to grade: {names} hold different answers. Hand in only one of them."
+        return Submission(student, best.assignment.id, problem=problem)
+    path, code = shown(best.module.file.path), best.module.code
+    if code.problem:
+        return Submission(student, best.assignment.id, path, problem=f"{path} {code.problem}")
+    notes = [f"{path} was graded, and not {listed(other.module.file.path for other in others)}."] if others else []
+    helpers = {}
+    for name, helper in best.helpers.items():
+        if helper and helper.code.problem:
+            notes.append(f"{shown(helper.file.path)}, which is imported, {helper.code.problem}")
+        else:
+            helpers[name] = helper.code.script.source if helper else ""
+    script = code.script
+    return Submission(
+        student, best.assignment.id, path, script.source, helpers, tuple(script.cells), (*notes, *script.notes)
+    )
+
+
+def shown(path: str) -> str:
+    return clipped(printable(path).replace("\n", "\\n"), 200)
+
+
+def listed(paths: Iterable[str]) -> str:
+    *first, last = names = [shown(path) for path in paths]
+    if len(names) > MOST_NAMES:
+        first, last = names[: MOST_NAMES - 1], f"{len(names) - MOST_NAMES + 1} more"
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _rank(candidate: Candidate) -> tuple[object, ...]:
+    file = candidate.module.file
+    return -candidate.likeness, -len(candidate.written), candidate.module.is_notebook, len(file.path), file.path
+
+
+def _without_wrappers(candidates: list[Candidate]) -> list[Candidate]:
+    """Drops the files, such as tests, that only import their answers from one other candidate."""
+    modules = {candidate.module for candidate in candidates}
+
+    def is_wrapper(candidate: Candidate) -> bool:
+        origins = set(candidate.exercises.values())
+        named = candidate.likeness == Likeness.SAME and not candidate.module.is_notebook
+        return not candidate.own and not named and len(origins) == 1 and origins <= modules
+
+    return [candidate for candidate in candidates if not is_wrapper(candidate)]
+
+
+def _is_as_likely(other: Candidate, best: Candidate) -> bool:
+    if other.likeness == best.likeness:
+        return True
+    # The better name does not settle it when the other file is further along and is no backup.
+    return other.likeness > Likeness.SIDE_FILE and not other.module.code.problem and other.written > best.written

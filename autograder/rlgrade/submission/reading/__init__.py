@@ -1,0 +1,1 @@
+"""Turns one .py file or notebook into Python source, without running it."""

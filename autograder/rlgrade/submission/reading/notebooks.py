@@ -1,0 +1,69 @@
+"""Joins a notebook's code cells into one source."""
+
+import json
+import re
+from dataclasses import dataclass, field
+
+from rlgrade.submission.finding import limits
+from rlgrade.submission.finding.limits import Unusable, require_size
+from rlgrade.submission.reading.cells import convert
+
+MOST_NOTES = 10
+
+
+@dataclass
+class Script:
+    source: str = ""
+    cells: list[tuple[int, int]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    written_files: dict[str, str] = field(default_factory=dict)
+    """What the %%writefile cells would write, by path."""
+    broken_code: str = ""
+
+
+def code_cells(data: bytes) -> dict[int, str]:
+    """The text of each code cell, by its place among all the cells, counted from 1."""
+    # Not nbformat: it validates every output, which is slow, and rejects notebooks that Jupyter opens.
+    try:
+        cells = {
+            number: _tidy("".join(cell.get("source") or ""))
+            for number, cell in enumerate(json.loads(data)["cells"], start=1)
+            if cell["cell_type"] == "code"
+        }
+    except json.JSONDecodeError as error:
+        cause = f"its JSON breaks at line {error.lineno}"
+    except UnicodeDecodeError:
+        cause = "it is not UTF-8 text"
+    except (KeyError, TypeError, AttributeError, ValueError, RecursionError):
+        cause = "it has no list of cells in Jupyter's format 4"
+    else:
+        require_size(sum(len(text) + 1 for text in cells.values()), limits.SOURCE_BYTES, "a notebook's code")
+        return cells
+    raise Unusable(f"is not a readable notebook: {cause}. Save or download it again as .ipynb.")
+
+
+def join_cells(cells: dict[int, str]) -> Script:
+    script = Script()
+    lines = [""]  # kept for the __future__ import
+    for number, text in cells.items():
+        cell = convert(text)
+        script.notes += [f"Cell {number} {note}" for note in cell.notes]
+        if "annotations" in cell.futures:  # the only one that still changes anything
+            lines[0] = "from __future__ import annotations"
+        if cell.broken:
+            script.broken_code += f"{text}\n"
+        elif cell.writes:
+            earlier = script.written_files.get(cell.writes, "") if cell.appends else ""
+            script.written_files[cell.writes] = earlier + "\n".join(cell.lines) + "\n"
+        elif cell.lines:
+            script.cells.append((len(lines) + 1, number))
+            lines += [*cell.lines, ""]
+    script.source = "\n".join(lines)
+    if len(script.notes) > MOST_NOTES:
+        script.notes[MOST_NOTES:] = [f"{len(script.notes) - MOST_NOTES} more cells were skipped, wholly or in part."]
+    return script
+
+
+def _tidy(text: str) -> str:
+    # JSON can hold half an emoji, which Python cannot compile even in a comment.
+    return re.sub(r"[\ud800-\udfff]", "\ufffd", re.sub(r"\r\n?", "\n", text)).removeprefix("\ufeff")
