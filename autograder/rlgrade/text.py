@@ -1,6 +1,7 @@
 """Keeps users' text harmless and short."""
 
 import unicodedata
+from collections.abc import Iterable
 
 
 def printable(text: str) -> str:
@@ -15,3 +16,12 @@ def _is_harmless(character: str) -> bool:
 
 def clipped(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit - 3]}..."
+
+
+def listed(names: Iterable[str], most: int | None = None) -> str:
+    """As in "a, b and c", in the order given. Past `most` entries, the last one counts the rest."""
+    entries = list(names)
+    if most is not None and len(entries) > most:
+        entries[most - 1 :] = [f"{len(entries) - most + 1} more"]
+    *first, last = entries
+    return f"{', '.join(first)} and {last}" if first else last

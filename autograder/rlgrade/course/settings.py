@@ -1,6 +1,7 @@
 """The settings in course.toml. docs/settings.md explains each one."""
 
 import math
+import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -44,6 +45,11 @@ class Settings(Table, frozen=True):
     def __post_init__(self) -> None:
         if self.format != FORMAT:
             raise ValueError(f"format is {self.format}, and this version of rlgrade reads format {FORMAT}")
+        if not re.fullmatch(r"3\.(1[1-9]|[2-9][0-9])", self.python):
+            raise ValueError(f'python must be a version such as "3.11", and no older than that, not {self.python!r}')
+        for package in self.packages:
+            if package not in DEFAULT_PACKAGES:
+                _check_package(package)
         if not self.chosen:
             raise ValueError("assignments must be a list with at least one name, each with a [points.NAME] table")
         for name in self.chosen:
@@ -53,6 +59,15 @@ class Settings(Table, frozen=True):
     def chosen(self) -> tuple[str, ...]:
         """The assignments that are graded and released, in order."""
         return tuple(self.points) if self.assignments is None else self.assignments
+
+
+def _check_package(text: str) -> None:
+    from packaging.requirements import InvalidRequirement, Requirement  # slow to import
+
+    try:
+        Requirement(text)
+    except InvalidRequirement:
+        raise ValueError(f'packages lists {text!r}, which is not a pip requirement such as "scipy>=1.13"') from None
 
 
 def _check_points(assignment: str, table: Any) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rlgrade.errors import UsageError
 from rlgrade.saving import save
-from rlgrade.submission.finding.choosing import listed
+from rlgrade.submission.finding.choosing import shown_paths
 from rlgrade.submission.finding.names import is_clutter
 from rlgrade.zipping import Files
 
@@ -29,7 +29,7 @@ def write_release(out: Path, files: Files, handed_out: str) -> None:
     strays = [path for path in _paths_in(out, handed_out) if path not in files]
     if foreign := [path for path in (*taken, *strays) if not is_ours(path)]:
         raise UsageError(
-            f"Nothing was written: {out} holds {listed(foreign)}, which a release did not write or "
+            f"Nothing was written: {out} holds {shown_paths(foreign)}, which a release did not write or "
             "someone has changed since. Move such files away, or choose another --out."
         )
     _note(manifest, [*earlier, *entries])  # first, so that a release that is interrupted can be made again

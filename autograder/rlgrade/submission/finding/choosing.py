@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from rlgrade.submission.finding.candidates import Candidate
 from rlgrade.submission.finding.names import Likeness
 from rlgrade.submission.record import Submission
-from rlgrade.text import clipped, printable
+from rlgrade.text import clipped, listed, printable
 
 MOST_NAMES = 5
 
@@ -19,13 +19,15 @@ def choose(student: str, candidates: list[Candidate]) -> Submission:
         if started and other.module not in best.helpers.values() and not best.same_answer(other)
     ]
     if rivals := [other for other in others if _is_as_likely(other, best)]:
-        names = listed(candidate.module.file.path for candidate in (best, *rivals))
+        names = shown_paths(candidate.module.file.path for candidate in (best, *rivals))
         problem = f"It is ambiguous which file to grade: {names} hold different answers. Hand in only one of them."
         return Submission(student, best.assignment.id, problem=problem)
     path, code = shown(best.module.file.path), best.module.code
     if code.problem:
         return Submission(student, best.assignment.id, path, problem=f"{path} {code.problem}")
-    notes = [f"{path} was graded, and not {listed(other.module.file.path for other in others)}."] if others else []
+    notes = []
+    if others:
+        notes.append(f"{path} was graded, and not {shown_paths(other.module.file.path for other in others)}.")
     helpers = {}
     for name, helper in best.helpers.items():
         if helper and helper.code.problem:
@@ -42,11 +44,8 @@ def shown(path: str) -> str:
     return clipped(printable(path).replace("\n", "\\n"), 200)
 
 
-def listed(paths: Iterable[str]) -> str:
-    *first, last = names = [shown(path) for path in paths]
-    if len(names) > MOST_NAMES:
-        first, last = names[: MOST_NAMES - 1], f"{len(names) - MOST_NAMES + 1} more"
-    return f"{', '.join(first)} and {last}" if first else last
+def shown_paths(paths: Iterable[str]) -> str:
+    return listed(map(shown, paths), MOST_NAMES)
 
 
 def _rank(candidate: Candidate) -> tuple[object, ...]:

@@ -9,7 +9,7 @@ from rlgrade.course.layout import Assignment
 from rlgrade.errors import UsageError
 from rlgrade.submission.finding import limits
 from rlgrade.submission.finding.candidates import Candidate
-from rlgrade.submission.finding.choosing import choose, listed, shown
+from rlgrade.submission.finding.choosing import choose, shown, shown_paths
 from rlgrade.submission.finding.files import File, files_at
 from rlgrade.submission.finding.library import Library, make_library
 from rlgrade.submission.finding.limits import Allowance, TooMuch
@@ -93,8 +93,9 @@ def _why_nothing(assignment: Assignment, files: list[File], modules: list[Module
     if causes:
         return "\n".join([opening, *[f"{shown(path)} {cause}" for path, cause in causes.items()][:MOST_REFUSALS]])
     if not modules:
-        return f"{opening} Hand in a .py file, a notebook or a zip of them, not {listed(file.path for file in files)}."
+        handed_in = shown_paths(file.path for file in files)
+        return f"{opening} Hand in a .py file, a notebook or a zip of them, not {handed_in}."
     return (
         f"{opening} Its functions, such as {next(iter(assignment.points))}, "
-        f"are not defined at the top level of {listed(module.file.path for module in modules)}."
+        f"are not defined at the top level of {shown_paths(module.file.path for module in modules)}."
     )

@@ -1,0 +1,79 @@
+"""The Python and the packages that a course declares, and whether this machine has them."""
+
+import sys
+from functools import cache
+from typing import TYPE_CHECKING
+
+from rlgrade.course.settings import Settings
+from rlgrade.errors import UsageError
+from rlgrade.text import listed
+
+if TYPE_CHECKING:  # both are slow to import, and would hold up the start of the worker server
+    from importlib.metadata import Distribution
+
+    from packaging.requirements import Requirement
+
+
+def requirements(settings: Settings) -> list["Requirement"]:
+    from packaging.requirements import Requirement
+
+    return [Requirement(text) for text in settings.packages]
+
+
+def may_import(settings: Settings, top_level_name: str) -> bool:
+    """Whether student code may import it. The student's own modules are for the caller to allow."""
+    if top_level_name in sys.stdlib_module_names or top_level_name == "rlgrade":
+        return True
+    return top_level_name in import_names(settings)
+
+
+def import_names(settings: Settings) -> set[str]:
+    """The top-level modules of the declared packages, such as sklearn for scikit-learn."""
+    return {name for requirement in requirements(settings) for name in _modules_of(requirement.name)}
+
+
+def installed_versions(settings: Settings) -> dict[str, str | None]:
+    """By package. None if it is not installed."""
+    found = {requirement.name: _distribution(requirement.name) for requirement in requirements(settings)}
+    return {name: distribution.version if distribution else None for name, distribution in found.items()}
+
+
+def require_installed(settings: Settings) -> None:
+    """Refuses a machine on which correct work would lose points."""
+    if sys.version_info[:2] < tuple(map(int, settings.python.split("."))):
+        raise UsageError(
+            f"This course uses Python {settings.python}, and this is {sys.version_info.major}."
+            f"{sys.version_info.minor}, which could fail correct work. Run rlgrade with {settings.python} or later."
+        )
+    versions = installed_versions(settings)
+    if unmet := [each for each in requirements(settings) if not _is_met(each, versions[each.name])]:
+        found = listed(f"{each} ({versions[each.name] or 'none'} is installed)" for each in unmet)
+        arguments = " ".join(f'"{each}"' for each in unmet)
+        raise UsageError(
+            f"Nothing was graded: the course's `packages` setting needs {found}. Run: python -m pip install {arguments}"
+        )
+
+
+def _is_met(requirement: "Requirement", version: str | None) -> bool:
+    if requirement.marker and not requirement.marker.evaluate():
+        return True
+    return version is not None and requirement.specifier.contains(version, prereleases=True)
+
+
+def _distribution(package: str) -> "Distribution | None":
+    from importlib.metadata import distributions
+
+    return next(iter(distributions(name=package)), None)
+
+
+@cache
+def _modules_of(package: str) -> frozenset[str]:
+    # Not packages_distributions(), which reads the file list of everything that is installed.
+    names = {package.lower().replace("-", "_")}  # all there is to go by, if it is not installed
+    if distribution := _distribution(package):
+        names.update((distribution.read_text("top_level.txt") or "").split())
+        for row in (distribution.read_text("RECORD") or "").splitlines():
+            entry = row.partition(",")[0].partition("/")[0]
+            if not entry.endswith((".dist-info", ".pth", ".libs", "__pycache__")):
+                names.add(entry.partition(".")[0])
+    return frozenset(filter(str.isidentifier, names))
