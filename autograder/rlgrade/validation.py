@@ -14,11 +14,19 @@ Form = TypeVar("Form")
 def read_toml(path: Path, form: type[Form]) -> Form:
     """The file as an instance of `form`, a msgspec Struct."""
     try:
-        return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), form)
+        return convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), form)
     except UnicodeDecodeError:
         raise UsageError(f"{path}: this is not UTF-8 text. Save it again as UTF-8.") from None
     except (OSError, ValueError) as error:
-        raise UsageError(f"{path}: {_plainly(str(error))}") from None
+        raise UsageError(f"{path}: {error}") from None
+
+
+def convert(table: object, form: type[Form]) -> Form:
+    """A part of a TOML file as an instance of `form`. Raises ValueError."""
+    try:
+        return msgspec.convert(table, form)
+    except ValueError as error:
+        raise ValueError(_plainly(str(error))) from None
 
 
 def _plainly(message: str) -> str:

@@ -52,12 +52,43 @@ def test_with_several_assignments_a_score_must_say_which(scores):
         scores("students.s01.score = 70", grades)
 
 
+def test_lateness_and_comments_may_be_for_one_assignment_or_for_all(tmp_path):
+    students = [Student("s01", late=True), Student("s02", late=True)]
+    grades = [grade(student, assignment=name) for student in students for name in ("hw1_returns", "hw2_mdp")]
+    path = tmp_path / "adjustments.toml"
+    path.write_text(
+        "late.percent = 10\n"
+        "students.s01 = {late.hw2_mdp = false, comment.hw2_mdp = 'Extension.'}\n"
+        "students.s02 = {late = false, comment = 'Away.'}"
+    )
+    adjusted = read_adjustments(path, students, COURSE, None).apply(grades)
+    assert [each.score for each in adjusted] == [90, 100, 100, 100]
+    assert [each.comment for each in adjusted] == ["", "Extension.", "Away.", "Away."]
+
+
+@pytest.mark.parametrize("name", ["124", "team_7 (124)", "team_7_124"])
+def test_a_student_in_doubt_may_be_named_by_a_reading(scores, name):
+    student = Student("team_7_124", could_be=(Student("team", "7"), Student("team_7", "124")))
+    assert scores(f'students."{name}".score = 5', [grade(student)]) == [5]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("late.percent = 0.1", "fraction"),
         ("late.percent = '10%'", "must be a number"),
-        ("late.percnt = 10", "not 'percnt'"),
+        ("late.percnt = 10", "Unknown setting `percnt`.* takes percent and due"),
+        ("penalty = 10", r"Unknown setting `penalty`.* takes \[late\]"),
+        ("late.percent = nan", "from 0 to 100"),
+        ("late.percent = true", "from 0 to 100"),
+        ("students = 1", "Each student has a table"),
+        ("students.1 = 85", "'1'.* takes score, late and comment"),
+        ("students.1.scor = 85", "'1': Unknown setting `scor`.* takes score"),
+        ("students.1.score = '85'", "'1'.* without quotes"),
+        ("students.1.score.hw1_returns = '85'", "'1'.* without quotes"),
+        ("students.1.score.hw1_returns = -1", "from 0 to 100"),
+        ("students.1.late.hw9 = true", "takes hw1_returns.* not 'hw9'"),
+        ("students.1.comment = 5", "text in quotes"),
         ("late.due = 2030-03-01", "date with a time"),
         ("late.due = 2030-03-01T00:00:00Z", "cannot be applied"),
         ("students.twin.score = 1", r"could be twin \(2\) or twin \(3\)"),
