@@ -1,5 +1,6 @@
 """Makes a small synthetic class, as Canvas would deliver it, and grades it: python examples/demo.py [DIR]"""
 
+import ast
 import json
 import random
 import shlex
@@ -9,19 +10,15 @@ from pathlib import Path
 
 from rlgrade.classroom.spreadsheet import csv_text
 from rlgrade.cli.main import main
-from rlgrade.course.layout import Assignment, load_course
-from rlgrade.grading.diagnosis.catalogue import load_mistakes
+from rlgrade.course.layout import Assignment, Course, load_course
+from rlgrade.grading.grader import Grader
 
 ASSIGNMENT = "hw4_control"
 FIRST_ID = 1001
 LATE = {3, 8}
-MISTAKES = [  # its id in the catalogue, the function that it is in, and how many students make it
-    ("q-mask-truncation", "train_sarsa", 6),
-    ("q-no-terminal-mask", "q_learning_step", 4),
-    ("eg-flipped", "epsilon_greedy_probs", 3),
-    ("decay-never-applied", "train_mc_control", 3),
-    ("bin-top-edge", "discretize", 2),
-]
+MISTAKES_FILE = Path(__file__).with_name("synthetic_mistakes.py")
+MISTAKES = {"train_sarsa": 6, "q_learning_step": 4, "epsilon_greedy_probs": 3, "discretize": 2}
+"""How many students get each wrong function."""
 WORKING_STUDENTS = 12
 ADJUSTMENTS = f"""\
 [late]
@@ -33,16 +30,22 @@ comment = "Extension granted."
 """
 
 
+def wrong_definition(function: str) -> str:
+    """A function of the mistakes file, with that file's imports."""
+    statements = ast.parse(MISTAKES_FILE.read_text(encoding="utf-8")).body
+    imports = [node for node in statements if isinstance(node, ast.Import)]
+    (definition,) = (node for node in statements if isinstance(node, ast.FunctionDef) and node.name == function)
+    return "".join(f"\n{ast.unparse(node)}\n" for node in (*imports, definition))
+
+
 def answers(assignment: Assignment) -> list[str]:
     """The reference solution once for each student, with the mistakes dealt out among them."""
     solution = assignment.solution.read_text(encoding="utf-8")
     sources = [f"# Synthetic submission {number + 1}\n{solution}" for number in range(WORKING_STUDENTS)]
-    catalogue, dealer = load_mistakes(assignment), random.Random(0)
-    for name, function, count in MISTAKES:
-        edits = (edit for mistake in catalogue if mistake.id == name for edit in mistake.edits)
-        edit = next(edit for edit in edits if function in edit.functions)
+    dealer = random.Random(0)
+    for function, count in MISTAKES.items():
         for number in dealer.sample(range(2, WORKING_STUDENTS), count):
-            sources[number] = sources[number].replace(*edit.definition(sources[number], function))
+            sources[number] += wrong_definition(function)
     return sources
 
 
@@ -54,9 +57,9 @@ def hand_ins(assignment: Assignment) -> list[tuple[str, str]]:
         (f"{name}-1.py", f"{sources[0]}\nname = input('Your name? ')\n"),
         (f"Copy of {name}.ipynb", json.dumps({"cells": cells, "nbformat": 4})),
         *((f"{name}.py", source) for source in sources[2:]),
-        (f"{name}.py", sources[2].partition("def train_q_learning")[0]),
+        (f"{name}.py", f"{sources[2]}\ndef train_mc_control(*arguments):\n    return monte_carlo(*arguments)\n"),
         (f"{name}.py", f"{sources[3]}\ndef train_expected_sarsa(*arguments):\n    return None\n"),
-        (f"{name}.py", sources[0].replace("import numpy as np", "import numpy as")),
+        (f"{name}.py", f"{sources[0]}\ndef linear_epsilon(episode, start, end, duration)\n    return end\n"),
         ("report.pdf", "%PDF"),
     ]
 
@@ -74,11 +77,19 @@ def write_inputs(folder: Path, assignment: Assignment) -> None:
     (folder / "adjustments.toml").write_text(ADJUSTMENTS, encoding="utf-8")
 
 
+def can_confine(course: Course) -> bool:
+    with Grader(course, confinement="if-possible") as grader:
+        return grader.launcher.method != "none"
+
+
 def demo(folder: Path) -> int:
-    write_inputs(folder, load_course().assignment(ASSIGNMENT))
+    course = load_course()
+    write_inputs(folder, course.assignment(ASSIGNMENT))
     command = ["class", f"{folder}/submissions.zip", "--out", f"{folder}/graded"]
     command += ["--gradebook", f"{folder}/gradebook.csv", "--adjustments", f"{folder}/adjustments.toml"]
-    command += ["--unconfined"]  # the code is the course's own, so the demo may run on any system
+    if not can_confine(course):
+        print("This machine cannot confine code. The demo runs anyway, because its code is the course's own.")
+        command.append("--unconfined")
     print(f"$ rlgrade {shlex.join(command)}\n", flush=True)
     return main(command)
 

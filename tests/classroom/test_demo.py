@@ -1,9 +1,15 @@
-import runpy
+import csv
+import subprocess
+import sys
 
 from .samples import COURSE
 
 
-def test_the_demos_mistakes_are_still_in_the_catalogue():
-    demo = runpy.run_path(str(COURSE.root / "examples/demo.py"))
-    sources = demo["answers"](COURSE.assignment(demo["ASSIGNMENT"]))
-    assert len({source.partition("\n")[2] for source in sources}) > len(demo["MISTAKES"])
+def test_the_demo_runs_confined_and_its_mistakes_are_named(tmp_path):
+    done = subprocess.run([sys.executable, COURSE.root / "examples/demo.py", tmp_path], capture_output=True, text=True)
+    assert done.returncode == 0 and "--unconfined" not in done.stdout
+    with (tmp_path / "graded/grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["score"] for row in rows[:2]] == ["100", "100"]
+    named = {mistake.partition(":")[0] for row in rows for mistake in row["mistakes"].split(", ")}
+    assert named >= {"train_sarsa", "q_learning_step", "epsilon_greedy_probs", "discretize"}
