@@ -57,6 +57,48 @@ def test_a_canvas_download_becomes_a_filled_gradebook(tmp_path):
     assert len(list((tmp_path / "out/students").iterdir())) == 4
 
 
+def test_the_gradebook_decides_between_readings_or_nothing_is_filled(tmp_path):
+    names = ["team_2024_12345_4569", "doe_58_4567_20231234", "rl_late_77_4570", "crew_9_300_4571"]
+    folder = write(tmp_path / "class", {f"{name}_{HW1}.py": SOLUTION for name in names})
+    rows = "".join(f"s{number},{number},A,\n" for number in (12345, 58, 77, 9, 300))
+    write(tmp_path, {"book.csv": f"Student,ID,Section,HW 1 (9)\n{rows}", "adjust.toml": "late.percent = 10"})
+    options = ["--gradebook", tmp_path / "book.csv", "--adjustments", tmp_path / "adjust.toml", "--jobs", 1]
+    _, said = run_class(folder, tmp_path / "out", *options)
+    assert [row["HW 1 (9)"] for row in table(tmp_path / "out/gradebook-filled.csv")] == ["100", "100", "100", "", ""]
+    doubtful = table(tmp_path / "out/grades.csv")[0]
+    assert (doubtful["student"], doubtful["id"], doubtful["score"]) == ("crew_9_300", "", "100")
+    assert "crew (9) or crew_9 (300)" in doubtful["needs_a_look"] and "whether a hand-in is theirs: s9; s300." in said
+
+
+def test_each_assignment_is_late_by_itself(tmp_path):
+    hw2 = COURSE.assignments["hw2_mdp"].solution.read_text()
+    download = {
+        "one_101_1_hw1_returns.py": SOLUTION,
+        "one_LATE_101_2_hw2_mdp.py": hw2,
+        "two_LATE_102_3_work.zip": zipped({"work.py": SOLUTION}),
+        "two_102_4_work.zip": zipped({"work.py": hw2}),
+    }
+    write(tmp_path, {"class.zip": zipped(download), "adjust.toml": "late.percent = 10"})
+    run_class(tmp_path / "class.zip", tmp_path / "out", "--adjustments", tmp_path / "adjust.toml", "--jobs", 1)
+    assert [
+        (row["id"], row["assignment"], row["score"], row["late"]) for row in table(tmp_path / "out/grades.csv")
+    ] == [
+        ("101", HW1, "100", ""),
+        ("102", HW1, "90", "yes"),
+        ("101", "hw2_mdp", "90", "yes"),
+        ("102", "hw2_mdp", "100", ""),
+    ]
+
+
+def test_hidden_entries_and_links_get_a_notice_or_a_row(tmp_path):
+    folder = write(tmp_path / "class", {"s01/a.py": SOLUTION, ".s02/a.py": SOLUTION, ".DS_Store": ""})
+    (folder / "s03").symlink_to(folder / "s01")
+    (folder / "s04").symlink_to(folder / "s04")
+    submissions, said = run_class(folder, tmp_path / "out", "--jobs", 1)
+    assert scores(submissions) == {"s01": 100, "s03": 0, "s04": 0} and "is a link" in submissions[1]["problem"]
+    assert "Not taken for any student's work: .s02." in said
+
+
 def test_only_what_changed_is_graded_again(tmp_path):
     folder, out = write(tmp_path / "class", {"s01/a.py": SOLUTION, "s02/a.py": "from b import *"}), tmp_path / "out"
     write(folder, {"s02/b.py": SOLUTION, "s02/hw1_returns.py": "from b import *"})

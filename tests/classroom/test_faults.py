@@ -15,6 +15,7 @@ from rlgrade.errors import GraderFault, UsageError
 from rlgrade.submission.record import Submission
 
 from ..intake.forms import write
+from .running import saved
 from .samples import COURSE, HW1, SOLUTION, grade
 
 
@@ -82,6 +83,7 @@ def test_a_fault_or_a_crash_is_no_zero_and_only_it_is_tried_again(run, tmp_path)
     assert [each["student"] for each in json.loads(document)["submissions"]] == ["c"]
     rows = (tmp_path / "out/grades.csv").read_text().splitlines()[1:]
     assert [row.split(",")[4] for row in rows] == ["", "", "100"]
+    assert saved(tmp_path / "out") == 1
     status, _, said = run({"a.py": SOLUTION, "b.py": SOLUTION})
     assert status == 0 and "Newly graded: 2." in said
 

@@ -121,7 +121,7 @@ def test_moodle_is_matched_by_participant_and_keeps_locked_grades(filled):
     grades = [grade(Student("Élève Un", "11"), lost(5)), grade(Student("Student Three", "13"))]
     result = filled(MOODLE, grades, "Moodle")
     assert column(result)[1:] == ["47.5", "", "20.00"]
-    assert (column(result, 1)[3], column(result, 8)[1]) == ("'=Student Three", "- see me")
+    assert (column(result, 1)[3], column(result, 8)[1]) == ("=Student Three", "- see me")
 
 
 def test_a_moodle_team_fills_its_members_and_not_the_participant_with_its_number(filled):
@@ -138,9 +138,52 @@ def test_moodles_worksheet_says_who_was_late(tmp_path):
 def test_a_translated_worksheet_is_filled_once_its_column_is_named(filled):
     sheet = "ID;Vollständiger Name;E-Mail;Status;Bewertung;Bestwertung\nTeilnehmer/in11;Student One;;;;50,00\n"
     grades = [grade(Student("Student One", "11"), lost(5))]
-    assert column(filled(sheet, grades, "Moodle", "Bewertung"), 4)[1] == "47,5"
+    assert column(filled(sheet, grades, "Moodle", "Bewertung"), 4)[1] == "47.5"
     with pytest.raises(UsageError, match="--column"):
         filled(sheet, grades, "Moodle")
+
+
+def test_moodle_gets_a_decimal_point_whatever_the_spreadsheet_saved(filled):
+    sheet = MOODLE.replace(",", ";").replace("50.00", "10,00").replace("Submitted for grading;Red;", "Done;Red;7,50")
+    result = filled(sheet, [grade(Student("Élève Un", "11"), lost(15))], "Moodle")
+    assert column(result)[1:3] == ["8.5", "7,50"]
+    assert result.notices[-1].endswith("Moodle drops the decimals: Student Two (7,50).")
+
+
+@pytest.mark.parametrize(
+    ("maximum", "score"), [("10.000", "10"), ("10.00000", "10"), ("100.000", "100"), ("6.667", "6.667"), ("10", "10")]
+)
+def test_moodles_maximum_may_have_any_number_of_decimals(filled, maximum, score):
+    assert column(filled(MOODLE.replace("50.00", maximum), [grade(Student("Élève Un", "11"))], "Moodle"))[1] == score
+
+
+def test_moodles_default_group_fills_its_members(filled):
+    result = filled(MOODLE.replace("Red", "Default group"), [grade(Student("Default group"))], "Moodle")
+    assert column(result)[1:] == ["50", "50", "20.00"]
+
+
+def test_teams_whose_names_differ_only_in_punctuation_stay_apart(filled):
+    sheet = MOODLE.replace("Red", "Team 1.1", 1).replace("Red", "Team 11")
+    assert column(filled(sheet, [grade(Student("Team 11", "5"))], "Moodle"))[1:3] == ["", "50"]
+
+
+@pytest.mark.parametrize("note", ["- has extension", "+1 day", "@home", "a;=b", " spaced ", "'quoted"])
+def test_a_cell_that_is_not_filled_stays_as_it_was(filled, note):
+    result = filled(f"Student,ID,Section,Notes,HW 1 (9)\ns,101,A,{note},\n", CANVAS_GRADES, "Canvas")
+    assert (column(result, 3)[1], column(result, 4)[1]) == (note, "92.5")
+
+
+def test_a_cell_that_canvas_discards_is_reported_as_left(filled):
+    result = filled(CANVAS.replace("A,3.00", "A,N/A"), CANVAS_GRADES, "Canvas")
+    assert column(result)[3:5] == ["9.25", "N/A"] and "1 of 4 rows filled" in result.notices[0]
+    assert "Left as it was, because the cell says N/A" in result.notices[2] and "Two, Student" in result.notices[2]
+    result = filled(CANVAS.replace("10.00", "(read only)"), CANVAS_GRADES, "Canvas")
+    assert column(result)[3:5] == ["", "3.00"] and "read only" in result.notices[2]
+
+
+def test_a_flagged_score_is_filled_and_listed(filled):
+    result = filled(CANVAS, [grade(Student("a", "101"), lost(20), flags=["rollout ran out of time."])], "Canvas")
+    assert column(result)[3] == "8" and "Filled in as earned, but needs a look: Un, Élève." in result.notices
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,13 @@ def test_a_fault_has_no_score_and_is_flagged():
     assert (row["score"], row["rollout"]) == ("", "") and "it broke" in row["needs_a_look"]
 
 
+def test_every_flag_reaches_staff():
+    flagged = grade(Student("s01"), lost(20), flags=["Cell 3 was skipped.", "rollout ran out of time."])
+    (row,) = rows(flagged)
+    assert (row["score"], row["needs_a_look"]) == ("80", "Cell 3 was skipped. rollout ran out of time.")
+    assert "s01: Cell 3 was skipped. rollout ran out of time." in summary_text(summaries(flagged), [])
+
+
 def test_the_summary_counts_only_work_that_was_graded():
     slip = lost(15, mistake="slip", diagnosis="A slip.")
     losses = [[], [slip], [slip], [lost(1, mistake="rare")], [lost(10)]]

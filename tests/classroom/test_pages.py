@@ -1,10 +1,12 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from rlgrade.classroom.records import Grade, Student
 from rlgrade.classroom.reports.class_files import write_class_files
-from rlgrade.results import CheckResult, Curve
+from rlgrade.classroom.reports.pages import class_page, student_page
+from rlgrade.results import CheckResult, Curve, ExerciseResult
 
 from .samples import HW1, grade, lost, summaries
 
@@ -59,6 +61,30 @@ def test_a_students_page_shows_the_score_counterexample_and_curve(page):
     line, band, frame = (page.locator(selector).bounding_box() for selector in (".line", ".band", "svg"))
     assert frame["y"] <= band["y"] < line["y"] < line["y"] + line["height"] < band["y"] + band["height"]
     assert "s02" not in page.content()
+
+
+def test_each_reason_for_a_loss_is_on_both_pages(browser):
+    missing = ExerciseResult(
+        "rollout", 0, 20, "not started", message="Not started: there is no function named rollout."
+    )
+    blank = ExerciseResult("sample_action", 0, 10, "not started", message="Not started.")
+    flagged = grade(Student("s01"), missing, blank, flags=["Cell 3 was skipped.", MARKUP], notes=[MARKUP])
+    page = browser.new_page()
+    page.set_content(student_page([flagged]).decode())
+    assert page.locator(".flags .prose").all_inner_texts() == ["Cell 3 was skipped.", MARKUP]
+    assert page.inner_text("main").count(MARKUP) == 1
+    assert page.locator(".exercise .prose").all_inner_texts() == [missing.message]
+    page.set_content(class_page("class", summaries(flagged), [], {"s01": "s01.html"}).decode())
+    assert page.inner_text(".flagged td").splitlines() == ["Cell 3 was skipped.", MARKUP]
+    page.close()
+
+
+def test_a_comment_is_shown_once():
+    first, second = (grade(Student("s01"), assignment=name) for name in (HW1, "hw2_mdp"))
+    for_both = student_page([replace(first, comment="See me."), replace(second, comment="See me.")]).decode()
+    assert for_both.count("See me.") == 1 and for_both.index("See me.") < for_both.index(HW1)
+    for_one = student_page([first, replace(second, comment="See me.")]).decode()
+    assert for_one.count("See me.") == 1 and for_one.index("See me.") > for_one.index("hw2_mdp")
 
 
 def test_a_fault_shows_the_student_no_score_and_no_internals(page):

@@ -35,14 +35,14 @@ DOWNLOADS = {
         {
             "unélève_LATE_123_4567_hw1-2.py": "",
             "unélève_LATE_123_4568_2030_tools.py": "",
-            "team_7_124_4569_hw1.py": "",
+            "team7_124_4569_hw1.py": "",
             "twostudent_125_text.html": "",
             "LATE_anon_Zx9Qa_4570_hw1.py": "",
             "by mail/hw1.py": "",
         },
         {
             "unélève (123) late": ["2030_tools.py", "hw1-2.py"],
-            "team_7 (124)": ["hw1.py"],
+            "team7 (124)": ["hw1.py"],
             "twostudent (125)": ["text.html"],
             "anon (Zx9Qa) late": ["hw1.py"],
             "by mail": ["hw1.py"],
@@ -78,10 +78,14 @@ DOWNLOADS = {
 }
 
 
+def described(student):
+    return f"{student.label} late" if student.late else student.label
+
+
 def files_by_student(roster):
     download = open_download(roster.path, roster.root)
     return {
-        student.label + " late" * student.late: sorted(
+        described(student): sorted(
             file.path for entry, parts in hand_in.entries.items() for file in download.files(entry, parts)
         )
         for hand_in in roster.hand_ins

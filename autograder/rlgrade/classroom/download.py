@@ -9,7 +9,13 @@ from pathlib import Path
 from rlgrade.errors import UsageError
 from rlgrade.submission.finding.archives import DAMAGE, entry_parts, is_folder, member_files
 from rlgrade.submission.finding.files import File, Parts, files_at
-from rlgrade.submission.finding.names import is_clutter
+
+SYSTEM_FILES = {".ds_store", "__macosx", "thumbs.db", "desktop.ini"}
+
+
+def _is_system_file(name: str) -> bool:
+    """Added by macOS or Windows. These are the only entries that are passed over without a word."""
+    return name.casefold() in SYSTEM_FILES or name.startswith("._")
 
 
 class FolderDownload:
@@ -19,9 +25,9 @@ class FolderDownload:
 
     @cached_property
     def entries(self) -> dict[str, bool]:
-        """Each entry's name, and whether it is a folder. A link is none."""
+        """Each entry's name, and whether it is a folder. A link never counts as one."""
         try:
-            paths = sorted(path for path in self._folder.iterdir() if not is_clutter(path.name))
+            paths = sorted(path for path in self._folder.iterdir() if not _is_system_file(path.name))
             return {path.name: not path.is_symlink() and path.is_dir() for path in paths}
         except OSError as error:
             raise UsageError(f"{self._folder} cannot be read: {error.strerror}.") from None
@@ -39,7 +45,7 @@ class ZipDownload:
         self._members: dict[str, list[tuple[Parts, zipfile.ZipInfo]]] = defaultdict(list)
         for member in archive.infolist():
             parts, depth = entry_parts(member), len(root)
-            if len(parts) > depth and parts[:depth] == root and not is_clutter(parts[depth]):
+            if len(parts) > depth and parts[:depth] == root and not _is_system_file(parts[depth]):
                 self._members[parts[depth]].append((parts[depth + 1 :], member))
 
     @cached_property

@@ -47,6 +47,8 @@ class Graded:
     key: str
     result: Result
     is_new: bool
+    is_on_time: bool
+    """The work is in files with no late mark, although other files of the hand-in have one."""
 
 
 @dataclass(frozen=True)
@@ -73,8 +75,9 @@ class _Job:
 
     def reports(self, task: Task) -> Iterator[Report]:
         try:
-            for submission in self._read(task):
-                yield self._grade(submission)
+            on_time = self._on_time(task)
+            for submission in self._read(task, task.hand_in.entries):
+                yield self._grade(submission, is_on_time=_is_among(submission, on_time))
         except (UsageError, GraderFault) as error:
             yield error
         except Exception as error:
@@ -84,12 +87,16 @@ class _Job:
     def _download(self) -> Download:
         return open_download(self._path, self._root)
 
-    def _read(self, task: Task) -> list[Submission]:
-        entries = task.hand_in.entries.items()
-        files = (file for entry, parts in entries for file in self._download.files(entry, parts))
-        sought, required = (
-            [self._plan.course.assignment(name) for name in names] for names in (self._plan.assignments, task.required)
-        )
+    def _on_time(self, task: Task) -> list[Submission]:
+        """What the hand-in holds without its late files, if it has some. They may be another assignment's."""
+        hand_in = task.hand_in
+        entries = {entry: parts for entry, parts in hand_in.entries.items() if entry not in hand_in.late_entries}
+        return self._read(task, entries) if hand_in.late_entries and entries else []
+
+    def _read(self, task: Task, entries: dict[str, Parts]) -> list[Submission]:
+        files = (file for entry, parts in entries.items() for file in self._download.files(entry, parts))
+        sought = [self._plan.course.assignment(name) for name in self._plan.assignments]
+        required = [self._plan.course.assignment(name) for name in task.required]
         # Python's parser cannot be interrupted, so a file that stalled it would otherwise hold up the class for ever.
         faulthandler.dump_traceback_later(READING_SECONDS, exit=True)
         try:
@@ -97,14 +104,14 @@ class _Job:
         finally:
             faulthandler.cancel_dump_traceback_later()
 
-    def _grade(self, submission: Submission) -> Graded | Fault:
+    def _grade(self, submission: Submission, is_on_time: bool) -> Graded | Fault:
         plan = self._plan
         key = result_key(submission, (plan.course.fingerprint, plan.seed, plan.confinement))
         if stored := plan.store.load(key):
-            return Graded(key, stored, is_new=False)
+            return Graded(key, stored, is_new=False, is_on_time=is_on_time)
         grader = self._grader or self._start_grader()
         try:
-            return Graded(key, grader.grade(submission), is_new=True)
+            return Graded(key, grader.grade(submission), is_new=True, is_on_time=is_on_time)
         except UsageError:
             raise
         except Exception as error:
@@ -118,3 +125,10 @@ class _Job:
         plan = self._plan
         self._grader = self._cleanup.enter_context(Grader(plan.course, seed=plan.seed, confinement=plan.confinement))
         return self._grader
+
+
+def _is_among(submission: Submission, others: list[Submission]) -> bool:
+    def work(each: Submission) -> tuple[str, str, set[str]]:
+        return each.assignment, each.source, set(each.helpers)
+
+    return work(submission) in map(work, others)

@@ -58,7 +58,10 @@ class Pool:
                     report = connection.recv()
                 except (EOFError, OSError):
                     report = Finished(f"the grading process ended with status {self._retire(connection)}")
-                yield busy.pop(connection) if isinstance(report, Finished) else busy[connection], report
+                task = busy[connection]
+                if isinstance(report, Finished):
+                    del busy[connection]
+                yield task, report
 
     def _start(self) -> Connection:
         context = multiprocessing.get_context("spawn")  # the same on every system, and nothing is inherited

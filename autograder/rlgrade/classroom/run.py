@@ -16,6 +16,8 @@ from rlgrade.results import Result
 class _Outcome:
     results: dict[str, Result] = field(default_factory=dict)
     faults: dict[str | None, str] = field(default_factory=dict)
+    on_time: set[str] = field(default_factory=set)
+    """The assignments to which the hand-in's late mark does not apply."""
 
 
 @dataclass(frozen=True)
@@ -53,12 +55,14 @@ def _collect(pool: Pool, tasks: list[Task], plan: Plan, outcomes: list[_Outcome]
     for task, report in pool.run(tasks):
         outcome = outcomes[task.number]
         match report:
-            case Graded(key, result, is_new):
-                # Saved here and not by the job, whose last result after Ctrl-C may be that of a killed worker.
+            case Graded(key, result, is_new, is_on_time):
+                # The job does not save it: Ctrl-C kills its worker, and the result of that must not be kept.
                 if is_new:
                     plan.store.save(key, result)
                     new += 1
                 outcome.results[result.assignment] = result
+                if is_on_time:
+                    outcome.on_time.add(result.assignment)
             case Fault(assignment, reason):
                 outcome.faults[assignment] = reason
             case Finished(crash):
@@ -74,6 +78,8 @@ def _grades(roster: Roster, outcomes: list[_Outcome], assignment: str) -> list[G
     grades = []
     for hand_in, outcome in zip(roster.hand_ins, outcomes, strict=True):
         for student in hand_in.students:
+            if assignment in outcome.on_time:
+                student = replace(student, late=False)
             if result := outcome.results.get(assignment):
                 result = replace(result, student=student.label, notes=[*hand_in.notes, *result.notes])
                 grades.append(Grade(student, assignment, result))

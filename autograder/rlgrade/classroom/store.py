@@ -26,7 +26,9 @@ class Store:
         """None also for a damaged file or another format: grading again is always right."""
         try:
             stored = json.loads(self._path(key).read_bytes())
-            return Result.from_dict(stored["result"]) if (stored["format"], stored["key"]) == (FORMAT, key) else None
+            if stored["format"] != FORMAT or stored["key"] != key:
+                return None
+            return Result.from_dict(stored["result"])
         except (OSError, ValueError, KeyError, TypeError):
             return None
 

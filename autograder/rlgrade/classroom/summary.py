@@ -72,7 +72,8 @@ class Summary:
         for _, exercise in self._exercises():
             statuses[exercise.name].append(exercise.status)
         return [
-            PassRate(name, *map(seen.count, ("passed", "failed", "not started"))) for name, seen in statuses.items()
+            PassRate(name, seen.count("passed"), seen.count("failed"), seen.count("not started"))
+            for name, seen in statuses.items()
         ]
 
     @property
@@ -82,10 +83,11 @@ class Summary:
         for student, exercise in self._exercises():
             if exercise.mistake:
                 sightings[exercise.diagnosis or exercise.mistake].append((exercise.name, student))
-        found = [
-            CommonMistake(diagnosis, *(list(dict.fromkeys(column)) for column in zip(*seen, strict=True)))
-            for diagnosis, seen in sightings.items()
-        ]
+        found = []
+        for diagnosis, seen in sightings.items():
+            exercises = dict.fromkeys(exercise for exercise, _ in seen)
+            students = dict.fromkeys(student for _, student in seen)
+            found.append(CommonMistake(diagnosis, list(exercises), list(students)))
         return sorted(found, key=lambda mistake: -len(mistake.students))
 
     @property

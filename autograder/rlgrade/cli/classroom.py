@@ -10,8 +10,9 @@ from rlgrade.classroom.adjustments import Adjustments, read_adjustments
 from rlgrade.classroom.gradebook.book import Book
 from rlgrade.classroom.gradebook.filling import fill, read_gradebook
 from rlgrade.classroom.job import Plan
+from rlgrade.classroom.out_folder import check_apart_from_work, check_replaceable, report_folders
 from rlgrade.classroom.records import Grade
-from rlgrade.classroom.reports.class_files import CLASS_PAGE, GRADEBOOK, GRADES, write_class_files
+from rlgrade.classroom.reports.class_files import CLASS_PAGE, GRADEBOOK, GRADES, class_file_names, write_class_files
 from rlgrade.classroom.reports.class_terminal import progress_bar, summary_text
 from rlgrade.classroom.reports.pages import STUDENTS_FOLDER
 from rlgrade.classroom.roster import Roster, read_roster
@@ -39,10 +40,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _check_call(args)
     course = load_course(args.course, args.settings)
-    own_files = [path for path in (args.out, args.gradebook, args.adjustments, args.settings) if path]
-    roster = read_roster(args.path, course.assignments, ignore=own_files)
     # The instructor's files are read first, so that a slip in them shows before the wait and not after it.
-    book = read_gradebook(args.gradebook, roster.layout) if args.gradebook else None
+    roster, book = _read_roster_and_gradebook(args, course)
+    check_apart_from_work(args.out, roster)
+    check_replaceable(args.out, class_file_names(roster.students, has_gradebook=book is not None))
     adjustments = Adjustments()
     if args.adjustments:
         adjustments = read_adjustments(args.adjustments, roster.students, course, args.assignment)
@@ -80,10 +81,19 @@ def _check_call(args: argparse.Namespace) -> None:
         raise UsageError("--column needs --gradebook.")
     if out.is_file():
         raise UsageError(f"--out names a file, {args.out}. It should name a folder.")
-    if args.path.resolve() == out or args.path.resolve().is_relative_to(out / STUDENTS_FOLDER):
-        raise UsageError("The reports would be written among the students' work. Choose another folder for --out.")
     if args.gradebook and args.gradebook.resolve() in (out / GRADES, out / GRADEBOOK):
         raise UsageError(f"{args.gradebook} would be overwritten. Move it out of {args.out}, or rename it.")
+
+
+def _read_roster_and_gradebook(args: argparse.Namespace, course: Course) -> tuple[Roster, Book | None]:
+    own_files = [path for path in (args.gradebook, args.adjustments, args.settings) if path]
+    own_files += report_folders(args.out)
+    if not args.gradebook:
+        return read_roster(args.path, course.assignments, own_files), None
+    # The layout is not known yet, and only Canvas's file names need the gradebook's ids to be read.
+    book = read_gradebook(args.gradebook, "Canvas")
+    roster = read_roster(args.path, course.assignments, own_files, in_gradebook=book.has_id)
+    return roster, book.for_layout(roster.layout)
 
 
 def _grade(args: argparse.Namespace, course: Course, roster: Roster) -> ClassRun:
@@ -110,7 +120,9 @@ def _with_late_mark(grade: Grade, book: Book | None) -> Grade:
 
 
 def _notices(roster: Roster, adjustments: Adjustments, grades: list[Grade]) -> list[str]:
-    notices = [f"Not taken for any student's work: {', '.join(roster.strays)}."] if roster.strays else []
+    notices = []
+    if roster.strays:
+        notices.append(f"Not taken for any student's work: {', '.join(roster.strays)}. To grade one, rename it.")
     if adjustments.late_percent and not any(grade.student.late for grade in grades):
         notices.append(f"The late penalty applied to nobody: no one in this {roster.layout} download is marked late.")
     return notices
@@ -118,6 +130,8 @@ def _notices(roster: Roster, adjustments: Adjustments, grades: list[Grade]) -> l
 
 def _where(out: Path, roster: Roster, class_run: ClassRun, has_gradebook: bool) -> str:
     places = {"Grades": GRADES, "To upload": GRADEBOOK, "Class page": CLASS_PAGE, "Student pages": STUDENTS_FOLDER}
-    lines = [f"{what + ':':15}{out / name}" for what, name in places.items() if has_gradebook or name != GRADEBOOK]
+    if not has_gradebook:
+        del places["To upload"]
+    lines = [f"{what + ':':15}{out / name}" for what, name in places.items()]
     opening = f"Students: {len(roster.students)} ({roster.layout} layout). Newly graded: {class_run.newly_graded}."
     return printable("\n".join([opening, *lines]))

@@ -42,11 +42,28 @@ class Book(ABC):
     def lock(self, row: Row, column: int) -> str:
         """Why the cell must stay as it is, if it must."""
 
+    @property
+    @abstractmethod
+    def decimal_mark(self) -> str:
+        """The one to write scores with."""
+
     @abstractmethod
     def to_bytes(self) -> bytes: ...
 
+    def for_layout(self, layout: Layout) -> "Book":
+        return type(self)(self.sheet, layout)
+
+    def has_id(self, identifier: str) -> bool:
+        return plain_id(identifier) in self._rows_by_id
+
+    def misread_scores(self, column: int) -> list[Row]:
+        """The rows whose cell the platform would import as another number."""
+        return []
+
     def rows_of(self, student: Student) -> list[Row]:
         """The rows that get this student's score: several for a group, none if there is any doubt."""
+        if student.could_be:
+            return []
         for identifier in filter(None, (student.id or student.name, student.email)):
             if rows := self._rows_by_id.get(plain_id(identifier)):
                 return rows if len(rows) == 1 else []
@@ -58,7 +75,8 @@ class Book(ABC):
     def titled(self, title: str, columns: Sequence[int]) -> int:
         """The one of `columns` with this title. Canvas's number in brackets may be left off."""
         header = self.sheet.header
-        found = [each for each in columns if plain_title(title) in map(plain_title, (header[each], bare(header[each])))]
+        wanted = plain_title(title)
+        found = [each for each in columns if wanted in (plain_title(header[each]), plain_title(bare(header[each])))]
         if len(found) != 1:
             raise UsageError(
                 f"{self.sheet.path} has {len(found) or 'no'} columns titled {title!r}. {self.offer(columns)}"

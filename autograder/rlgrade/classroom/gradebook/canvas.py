@@ -38,7 +38,13 @@ class CanvasBook(Book):
 
     def ids(self, row: Row) -> Iterable[str]:
         # Canvas's number and the school's are different series, and one student's may equal another's.
-        titles = {"Canvas": ("ID",), "plain": ("ID", *SCHOOL_IDS), "Moodle": ()}.get(self.layout, SCHOOL_IDS)
+        titles = {
+            "Canvas": ("ID",),
+            "plain": ("ID", *SCHOOL_IDS),
+            "Moodle": (),
+            "Blackboard": SCHOOL_IDS,
+            "Gradescope": SCHOOL_IDS,
+        }[self.layout]
         return [self.sheet.cell(row, title) for title in titles]
 
     def name(self, row: Row) -> str:
@@ -66,7 +72,18 @@ class CanvasBook(Book):
         return self.sheet.maximum(rows[0], column) if rows else None
 
     def lock(self, row: Row, column: int) -> str:
-        return "is excused" if row.cells[column].strip().casefold() in ("ex", "excused") else ""
+        cell = row.cells[column].strip().casefold()
+        if cell in ("ex", "excused"):
+            return "the student is excused"
+        if cell == "n/a":
+            return "the cell says N/A, and Canvas discards a score for work that is not assigned to the student"
+        if any(plain_title(points.cells[column]) == "readonly" for points in self._points_rows):
+            return "the column is read only"
+        return ""
+
+    @property
+    def decimal_mark(self) -> str:
+        return self.sheet.decimal_mark  # Canvas reads either
 
     def to_bytes(self) -> bytes:
         return self.sheet.to_bytes(";" if self.sheet.delimiter == ";" else ",")  # the two that Canvas reads
@@ -75,7 +92,9 @@ class CanvasBook(Book):
     def _points_rows(self) -> list[Row]:
         """The row "Points Possible" or, as that label may be translated, the rows above the first student."""
         labelled = [row for row in self.sheet.rows if "pointspossible" in map(plain_title, row.cells)]
-        return labelled or self.sheet.rows[: self.sheet.rows.index(self.student_rows[0])]
+        if labelled or not self.student_rows:
+            return labelled
+        return self.sheet.rows[: self.sheet.rows.index(self.student_rows[0])]
 
     def _likely_columns(self, assignment: str, columns: list[int]) -> list[int]:
         titles = {column: bare(self.sheet.header[column]) for column in columns}

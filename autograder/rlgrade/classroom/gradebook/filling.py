@@ -58,11 +58,17 @@ def _fill_column(book: Book, summary: Summary, column: int) -> list[str]:
         rows = book.rows_of(grade.student)
         for row in rows:
             claims[row.line].append(grade)
-        if not rows:
+        if grade.student.could_be:
+            lists["Not filled in, because the file name has more than one reading"].append(grade.student.label)
+        elif not rows:
             lists["Unmatched: handed in, but no one row of the gradebook has their id"].append(grade.student.label)
+    doubtful = {row.line for grade in summary.grades for each in grade.student.could_be for row in book.rows_of(each)}
     filled, remark = 0, ""
     for row in book.student_rows:
         grades, name, before = claims[row.line], book.name(row), row.cells[column].strip()
+        if not grades and row.line in doubtful:
+            lists["Left as it was, because it is not clear whether a hand-in is theirs"].append(name)
+            continue
         if reason := _reason_to_leave(book, row, column, grades):
             lists[reason].append(name)
             continue
@@ -70,16 +76,27 @@ def _fill_column(book: Book, summary: Summary, column: int) -> list[str]:
             maximum, remark = summary.max_score, f", out of {number(summary.max_score)} as it states no maximum"
         elif maximum != summary.max_score:
             remark = f", scaled to {number(maximum)} points"
-        score = number((grades[0].score or 0) * maximum / summary.max_score)
-        row.cells[column] = score.replace(".", book.sheet.decimal_mark)
+        score = _scaled(grades[0].score or 0, summary.max_score, maximum)
+        row.cells[column] = score.replace(".", book.decimal_mark)
         filled += 1
         if before.strip("-") and not _same_number(before, score):
             lists["An earlier score was replaced"].append(f"{name} ({before} to {row.cells[column]})")
+        if grades[0].flag:
+            lists["Filled in as earned, but needs a look"].append(name)
+    for row in book.misread_scores(column):
+        warning = f"Write a point for the comma before you upload, or {book.platform} drops the decimals"
+        lists[warning].append(f"{book.name(row)} ({row.cells[column].strip()})")
     title = book.sheet.header[column].strip()
     opening = (
         f"{summary.assignment.id}: {filled} of {len(book.student_rows)} rows filled in the column {title!r}{remark}."
     )
     return [opening, *(f"{what}: {'; '.join(names)}." for what, names in lists.items())]
+
+
+def _scaled(score: float, out_of: float, maximum: float) -> str:
+    text = number(score * maximum / out_of)
+    # Rounding must not pass a maximum such as 6.667, because Moodle skips a score above it.
+    return str(maximum) if float(text) > maximum else text
 
 
 def _reason_to_leave(book: Book, row: Row, column: int, grades: list[Grade]) -> str:
@@ -88,7 +105,7 @@ def _reason_to_leave(book: Book, row: Row, column: int, grades: list[Grade]) -> 
     if len(grades) > 1:
         return "Left as it was, because several hand-ins have their id"
     if lock := book.lock(row, column):
-        return f"Left as it was, because the student {lock}"
+        return f"Left as it was, because {lock}"
     return "" if grades[0].is_settled else "Left as it was, because the work could not be graded"
 
 

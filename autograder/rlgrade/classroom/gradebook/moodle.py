@@ -44,21 +44,17 @@ class MoodleBook(Book):
         ]
 
     def name(self, row: Row) -> str:
-        if self.sheet.column("Identifier") is None:
+        if not self._is_english:
             return row.cells[1].strip()
         return self.sheet.cell(row, "Full name") or self.sheet.cell(row, "Identifier")
 
     def rows_of(self, student: Student) -> list[Row]:
-        may_have_teams = self.sheet.column("Group") is not None or self.sheet.column("Identifier") is None
+        may_have_teams = self.sheet.column("Group") is not None or not self._is_english
         if self.layout != "Moodle" or not may_have_teams:
             return super().rows_of(student)
         # A team's download has the team's name and number, and that number may be some participant's too.
-        if self.sheet.column("Group") is not None:
-            name = plain_title(unicodedata.normalize("NFC", student.name))
-            if name and (
-                team := [row for row in self.sheet.rows if plain_title(self.sheet.cell(row, "Group")) == name]
-            ):
-                return team
+        if team := self._team(student.name):
+            return team
         return [row for row in super().rows_of(student) if self._could_be(row, student)]
 
     def is_late(self, student: Student) -> bool:
@@ -82,17 +78,41 @@ class MoodleBook(Book):
         titled = self.sheet.column("Maximum Grade")
         if titled is None and self.sheet.column("Grade") is None and column + 1 < len(row.cells):
             titled = column + 1  # where it is in every language
-        return None if titled is None else self.sheet.maximum(row, titled)
+        if titled is None:
+            return None
+        # Moodle writes up to five decimals and never marks thousands, but an English spreadsheet may.
+        may_mark_thousands = self._is_english and self.sheet.delimiter == ","
+        return self.sheet.maximum(row, titled, thousands_marks="," if may_mark_thousands else "")
 
     def lock(self, row: Row, column: int) -> str:
-        return (
-            "has a locked grade"
-            if self.sheet.cell(row, "Grade can be changed").casefold() in ("no", "false", "0")
-            else ""
-        )
+        is_locked = self.sheet.cell(row, "Grade can be changed").casefold() in ("no", "false", "0")
+        return "the student has a locked grade" if is_locked else ""
+
+    @property
+    def decimal_mark(self) -> str:
+        return "."  # Moodle reads a point in every language, and in English it reads 8,5 as 8
+
+    def misread_scores(self, column: int) -> list[Row]:
+        if not self._is_english:
+            return []
+        with_decimal_comma = [row for row in self.student_rows if re.search(r"\d,0*[1-9]", row.cells[column])]
+        return [row for row in with_decimal_comma if not self.lock(row, column)]
 
     def to_bytes(self) -> bytes:
-        return self.sheet.to_bytes(",", verbatim=self.sheet.column("Feedback comments"))
+        return self.sheet.to_bytes(",")
+
+    @property
+    def _is_english(self) -> bool:
+        return self.sheet.column("Identifier") is not None
+
+    def _team(self, name: str) -> list[Row]:
+        """The members of the team with this name. A download's names have lost some of their punctuation."""
+        name = unicodedata.normalize("NFC", name)
+        teams = {self.sheet.cell(row, "Group") for row in self.student_rows} - {""}
+        alike = {name} if name in teams else {team for team in teams if plain_title(team) == plain_title(name)}
+        if len(alike) != 1:
+            return []
+        return [row for row in self.student_rows if self.sheet.cell(row, "Group") in alike]
 
     def _participant(self, row: Row) -> re.Match[str] | None:
         return PARTICIPANT.fullmatch(row.cells[self.sheet.column("Identifier") or 0])

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from rlgrade.classroom.spreadsheet import BOM, as_text, csv_text
+from rlgrade.classroom.spreadsheet import BOM, csv_text
 from rlgrade.errors import UsageError
 
 DELIMITERS = ",;\t|"
-NO_FORMULA = re.compile(r"\s*[+-]?[\d.,]*%?\s*")
+NUMBER = re.compile(r"\d+(?:[.,]\d+(?:E\+\d\d)?)?")
+MAY_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
 END = "end of file"
 """Added as a last row. If it is not read back as one, an open quote has swallowed rows."""
 SAVE_AGAIN = 'Save it as "CSV UTF-8".'
@@ -43,29 +44,25 @@ class Sheet:
         column = self.column(*titles)
         return "" if column is None else row.cells[column].strip()
 
-    def maximum(self, row: Row, column: int) -> float:
+    def maximum(self, row: Row, column: int, thousands_marks: str = ".,") -> float:
+        """1.000 could be one or a thousand, so it is refused if its mark is among `thousands_marks`."""
         text = row.cells[column].strip().lstrip("'")
-        if not re.fullmatch(r"\d+(?:[.,](?:\d\d?|\d{4,}|\d+E\+\d\d))?", text):  # 1.000 could be one or a thousand
+        grouped = MAY_BE_THOUSANDS.fullmatch(text)
+        if not NUMBER.fullmatch(text) or (grouped and grouped["mark"] in thousands_marks):
             raise UsageError(f"{self.path}, line {row.line}: the maximum {text!r} is unclear. Write it as 100 or 12.5.")
         return float(text.replace(",", "."))
 
     @cached_property
     def decimal_mark(self) -> str:
         """The one that the sheet's own numbers have."""
-        cells = (cell.strip() for row in self.rows for cell in row.cells)
-        marks = {match[1] for cell in cells if (match := re.fullmatch(r"\d+([.,])\d\d?", cell))}
-        return "," if marks == {","} else "."
+        cells = [cell.strip() for row in self.rows for cell in row.cells]
+        has_commas = any(re.fullmatch(r"\d+,\d\d?", cell) for cell in cells)
+        has_points = any(re.fullmatch(r"\d+\.\d\d?", cell) for cell in cells)
+        return "," if has_commas and not has_points else "."
 
-    def to_bytes(self, delimiter: str, verbatim: int | None = None) -> bytes:
-        """The column `verbatim` is imported as text, so no apostrophe may be added to it."""
-        rows = [
-            [
-                cell if index == verbatim or NO_FORMULA.fullmatch(cell) else as_text(cell)
-                for index, cell in enumerate(cells)
-            ]
-            for cells in (row.cells for row in self.rows)
-        ]
-        text = csv_text([self.header, *rows], delimiter)
+    def to_bytes(self, delimiter: str) -> bytes:
+        """No cell gets an apostrophe against formulas, because the platform would import it as part of the text."""
+        text = csv_text([self.header, *(row.cells for row in self.rows)], delimiter)
         return ((BOM if self.is_utf8 else "") + text).encode(errors="surrogateescape")
 
 

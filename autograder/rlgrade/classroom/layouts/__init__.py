@@ -1,1 +1,1 @@
-"""One module for each way a download names its entries. Each has `hand_ins(download) -> list[HandIn]`."""
+"""One module for each way a download names its entries. Each has a function `hand_ins`."""

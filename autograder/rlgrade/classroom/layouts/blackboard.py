@@ -1,10 +1,13 @@
-"""Blackboard: <title>_<username>_attempt_<time>_<file name>, and a receipt for each attempt."""
+"""Blackboard: <title>_<username>_attempt_<time>_<file name>, and a receipt for each attempt.
+
+The word "attempt" and the receipt are in the instructor's language.
+"""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime
-from itertools import takewhile
 
 from rlgrade.classroom.download import Download
 from rlgrade.classroom.records import HandIn, Student
@@ -12,18 +15,33 @@ from rlgrade.submission.finding import limits
 from rlgrade.submission.finding.limits import Unusable
 from rlgrade.submission.finding.names import kind_of
 
-PATTERN = re.compile(r"(?P<owner>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
-RECEIPT = re.compile(r"Name: *(?P<name>.+?) *\((?P<username>[^()]+)\)\s*$", re.MULTILINE)
+PATTERN = re.compile(r"(?P<owner>[^_]*_.+?)_(?P<word>[^_\d]+)_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
+RECEIPT = re.compile(r"[^:\uff1a\n]+[:\uff1a]\s*(?P<name>.+?) *\((?P<username>[^()]+)\)\s*$", re.MULTILINE)
 
 
 def hand_ins(download: Download) -> list[HandIn]:
+    matches = list(filter(None, map(PATTERN.fullmatch, download.entries)))
+    if not matches:
+        return []
+    # One download is in one language, so an entry with another word there is not Blackboard's.
+    ((attempt, _),) = Counter(match["word"] for match in matches).most_common(1)
     by_owner: dict[str, list[re.Match[str]]] = defaultdict(list)
-    for match in filter(None, map(PATTERN.fullmatch, download.entries)):
-        by_owner[match["owner"]].append(match)
-    # Titles and usernames both hold underscores, but the title is the same for everyone.
-    words = zip(*(owner.split("_")[:-1] for owner in by_owner), strict=False)
-    title = "".join(f"{same[0]}_" for same in takewhile(lambda column: len(set(column)) == 1, words))
+    for match in matches:
+        if match["word"] == attempt:
+            by_owner[match["owner"]].append(match)
+    title = _title(by_owner)
     return [_latest_attempt(download, owner.removeprefix(title), matches) for owner, matches in by_owner.items()]
+
+
+def _title(owners: Collection[str]) -> str:
+    """Titles and usernames both hold underscores, but the title is the same for everyone."""
+    title = ""
+    for word in next(iter(owners)).split("_"):
+        longer = f"{title}{word}_"
+        if not all(owner.startswith(longer) for owner in owners):
+            break
+        title = longer
+    return title
 
 
 def _latest_attempt(download: Download, username: str, matches: list[re.Match[str]]) -> HandIn:
@@ -31,17 +49,22 @@ def _latest_attempt(download: Download, username: str, matches: list[re.Match[st
     with_code = [match for match in matches if kind_of(match["file"] or "")]
     time = max(match["time"] for match in with_code or matches)
     name, submitted = username, None
-    for receipt in (_receipt(download, match.string) for match in matches if not match["file"]):
-        if receipt and matches[0]["owner"].endswith(f"_{receipt['username']}"):
+    for match in matches:
+        receipt = None if match["file"] else _receipt(download, match.string)
+        if receipt and match["owner"].endswith(f"_{receipt['username']}"):
             name, username = receipt["name"], receipt["username"]
     with suppress(ValueError):
         submitted = datetime.strptime(time, "%Y-%m-%d-%H-%M-%S")
+    hand_in = HandIn([Student(name, username, submitted=submitted)])
+    for match in matches:
+        if match["time"] == time and match["file"]:
+            hand_in.entries[match.string] = (match["file"],)
+        else:
+            hand_in.set_aside.append(match.string)
     attempts = len({match["time"] for match in matches})
-    return HandIn(
-        [Student(name, username, submitted=submitted)],
-        {match.string: (match["file"],) for match in matches if match["time"] == time and match["file"]},
-        [f"Of {attempts} attempts, the one of {submitted or time} was graded."] if attempts > 1 else [],
-    )
+    if attempts > 1:
+        hand_in.notes.append(f"Of {attempts} attempts, the one of {submitted or time} was graded.")
+    return hand_in
 
 
 def _receipt(download: Download, entry: str) -> re.Match[str] | None:

@@ -13,7 +13,8 @@ METADATA = "submission_metadata.yml"
 
 
 def hand_ins(download: Download) -> list[HandIn]:
-    if download.entries.get(METADATA, True):
+    has_metadata = METADATA in download.entries and not download.entries[METADATA]
+    if not has_metadata or not any(re.match(r"submission_\d", entry) for entry in download.entries):
         return []
     import yaml
 

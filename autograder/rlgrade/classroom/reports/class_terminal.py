@@ -28,7 +28,8 @@ def progress_bar(total: int) -> Iterator[Callable[[], None]]:
 
 def summary_text(summaries: Sequence[Summary], notices: Sequence[str]) -> str:
     lines = [line for summary in summaries for line in (*_summary_lines(summary), "")]
-    lines += [*notices, ""] if notices else []
+    if notices:
+        lines += [*notices, ""]
     return "".join(f"{_one_line(line)}\n" for line in lines)
 
 
@@ -39,7 +40,9 @@ def _summary_lines(summary: Summary) -> Iterator[str]:
     if mistakes := summary.mistakes[:MOST_MISTAKES]:
         yield "  Commonest mistakes:"
         yield from (f"    {len(each.students)} x {', '.join(each.exercises)}: {each.diagnosis}" for each in mistakes)
-    if flagged := sorted((grade for grade in summary.grades if grade.flag), key=lambda grade: grade.result is not None):
+    flagged = [grade for grade in summary.grades if grade.flag]
+    flagged.sort(key=lambda grade: (grade.result is not None, grade.is_settled))  # those with no score come first
+    if flagged:
         yield "  Needs a look:"
         yield from (f"    {grade.student.label}: {grade.flag}" for grade in flagged[:MOST_FLAGS])
     if len(flagged) > MOST_FLAGS:

@@ -15,13 +15,17 @@ from rlgrade.classroom.records import Grade
 from rlgrade.classroom.reports.curve_chart import curve_chart
 from rlgrade.classroom.spreadsheet import number
 from rlgrade.classroom.summary import Summary
+from rlgrade.results import ExerciseResult
 from rlgrade.text import printable
 
 STUDENTS_FOLDER = "students"
 
 
 def student_page(grades: Sequence[Grade]) -> bytes:
-    return _templates().get_template("student.html").render(student=grades[0].student, grades=grades).encode()
+    comments = {grade.comment for grade in grades}
+    shared_comment = grades[0].comment if len(grades) > 1 and len(comments) == 1 else ""
+    template = _templates().get_template("student.html")
+    return template.render(student=grades[0].student, grades=grades, shared_comment=shared_comment).encode()
 
 
 def class_page(title: str, summaries: Sequence[Summary], notices: Sequence[str], pages: dict[str, str]) -> bytes:
@@ -51,6 +55,11 @@ def _blocks(message: str) -> list[tuple[bool, str]]:
     return [(is_code, text) for is_code, text in blocks if text]
 
 
+def _has_details(exercise: ExerciseResult) -> bool:
+    """Whether there is more to say than the table of points does."""
+    return exercise.message not in ("", "Not started.") or exercise.curve is not None
+
+
 def _visible(value: object) -> object:
     # Escaping handles markup. This handles control characters, such as those that reverse the text after them.
     return printable(value) if type(value) is str and not value.isprintable() else value
@@ -68,4 +77,5 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.filters.update(number=number, blocks=_blocks, chart=curve_chart)
+    templates.tests.update(detailed=_has_details)
     return templates

@@ -1,0 +1,138 @@
+"""Guards a class's output folder. Only files that an earlier run wrote, and nobody has changed, are replaced."""
+
+import hashlib
+import os
+from collections.abc import Collection
+from pathlib import Path
+
+import msgspec
+
+from rlgrade.classroom.roster import Roster
+from rlgrade.classroom.store import FOLDER
+from rlgrade.errors import UsageError
+from rlgrade.saving import save
+from rlgrade.submission.finding.names import is_clutter, kind_of
+from rlgrade.text import listed
+
+MANIFEST = f"{FOLDER}/written.json"
+"""For each file written, the hashes that it may have. Earlier versions kept only a list of names."""
+
+
+def check_apart_from_work(out: Path, roster: Roster) -> None:
+    """Refuses an `out` that is a student's folder, lies inside one, or holds them."""
+    if not roster.path.is_dir():
+        return
+    if _is_within(roster.folder, out):
+        raise UsageError("The reports would be written among the students' work. Choose another folder for --out.")
+    entries = [entry for hand_in in roster.hand_ins for entry in hand_in.entries]
+    for entry in (*entries, *roster.strays):
+        if _is_within(out, roster.folder / entry) or _is_within(roster.folder / entry, out):
+            raise UsageError(
+                f"The reports would be written among the students' work: {listed([entry])} is part of the download. "
+                "Choose a new folder for --out."
+            )
+
+
+def report_folders(out: Path) -> list[Path]:
+    """`out` and the folders around it, as far as they hold nothing but reports. These are no student's work."""
+    folders = []
+    for folder in (out.resolve(), *out.resolve().parents):
+        if folder.exists() and not _holds_only_reports(folder):
+            break
+        folders.append(folder)
+    return folders
+
+
+def check_replaceable(out: Path, names: Collection[str]) -> None:
+    """Refuses if writing the files `names` would replace the user's work, or mix with a folder of theirs."""
+    written = _read_manifest(out)
+    ours = _unchanged(out, written)
+    foreign = [name for name in names if name not in ours and _is_taken(out / name)]
+    for subfolder in {name.partition("/")[0] for name in names if "/" in name}:
+        was_written = any(name.startswith(f"{subfolder}/") for name in written)
+        if not was_written and _is_in_use(out / subfolder):
+            foreign.append(f"{subfolder}/")
+    if foreign:
+        raise UsageError(
+            f"Nothing was replaced: {out} holds {listed(foreign)}, which `rlgrade class` did not write or "
+            "someone has changed since. Move such files away, or choose another --out. "
+            "Changes to scores belong in an --adjustments file."
+        )
+
+
+def replace_files(out: Path, files: dict[str, bytes]) -> None:
+    """Also removes an earlier run's other files, which would be taken for current ones."""
+    check_replaceable(out, files)
+    earlier = _unchanged(out, _read_manifest(out))
+    new = {name: [_digest(data)] for name, data in files.items()}
+    # Both versions are noted first, so that a run which is killed while it writes can be made again.
+    both = {name: earlier.get(name, []) + new.get(name, []) for name in (*earlier, *new)}
+    save(out / MANIFEST, msgspec.json.encode(both))
+    for name, data in files.items():
+        save(out / name, data)
+    for name in earlier.keys() - files.keys():
+        try:
+            (out / name).unlink()
+        except OSError as error:
+            raise UsageError(f"{out / name} is out of date, and cannot be removed: {error.strerror}.") from None
+    save(out / MANIFEST, msgspec.json.encode(new))
+
+
+def _read_manifest(out: Path) -> dict[str, list[str]]:
+    manifest = out / MANIFEST
+    try:
+        written = msgspec.json.decode(manifest.read_bytes(), type=dict[str, list[str]] | list[str])
+    except (OSError, ValueError):
+        return {}
+    if isinstance(written, dict):
+        return written
+    # A list of names was saved after the files that it names, so a newer file has been changed since.
+    hashes: dict[str, list[str]] = {name: [] for name in written}
+    for name in written:
+        digest = _digest_of_file(out, name)
+        if digest and (out / name).stat().st_mtime_ns <= manifest.stat().st_mtime_ns:
+            hashes[name].append(digest)
+    return hashes
+
+
+def _unchanged(out: Path, written: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The part of the manifest `written` that is still true."""
+    return {name: hashes for name, hashes in written.items() if _digest_of_file(out, name) in hashes}
+
+
+def _digest_of_file(out: Path, name: str) -> str | None:
+    """None unless `name` is an ordinary file inside `out`."""
+    path = out / name
+    try:
+        if path.is_symlink() or not path.is_file() or not path.resolve().is_relative_to(out.resolve()):
+            return None
+        return _digest(path.read_bytes())
+    except OSError:
+        return None
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _is_taken(path: Path) -> bool:
+    return path.is_symlink() or path.exists()
+
+
+def _is_in_use(folder: Path) -> bool:
+    if folder.is_symlink() or folder.is_file():
+        return True
+    return any(not is_clutter(entry.name) for entry in folder.glob("*"))
+
+
+def _is_within(path: Path, folder: Path) -> bool:
+    # samefile sees through links, and through upper and lower case where the file system ignores it.
+    path = Path(os.path.realpath(path))  # Path.resolve raises on a link that leads to itself
+    return folder.exists() and any(each.exists() and each.samefile(folder) for each in (path, *path.parents))
+
+
+def _holds_only_reports(folder: Path) -> bool:
+    if (folder / FOLDER).is_dir():
+        return not any(kind_of(path.name) for path in folder.rglob("*"))
+    contents = [path for path in folder.glob("*") if not is_clutter(path.name)]
+    return bool(contents) and all(not path.is_symlink() and _holds_only_reports(path) for path in contents)
