@@ -7,6 +7,7 @@ from rlgrade.course.layout import Course, load_course
 from rlgrade.errors import UsageError
 from rlgrade.grading.grader import Grader
 from rlgrade.results import Result
+from rlgrade.sandbox.trust import confinement_for
 
 MAX_THREADS = 4
 
@@ -25,9 +26,8 @@ def grade(
     """
     path, course = Path(path), course or load_course()
     chosen = [course.assignment(assignment)] if assignment else list(course.assignments.values())
-    own_work = any(path.resolve().is_relative_to(course.root / folder) for folder in ("assignments", "solutions"))
-    confinement = "if-possible" if unconfined or own_work else "full"
-    with Grader(course, seed, confinement, threads=min(os.cpu_count() or 1, MAX_THREADS)) as grader:  # type: ignore[arg-type]
+    confinement = confinement_for(course, path, unconfined)
+    with Grader(course, seed, confinement, threads=min(os.cpu_count() or 1, MAX_THREADS)) as grader:
         from rlgrade.submission.finding import find_submissions
 
         submissions = find_submissions(path, chosen, required=assignment is not None)

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from contextlib import suppress
 
-from rlgrade.cli.own_work import add_work_arguments, chosen_work
+from rlgrade.cli.own_work import add_work_arguments, chosen_work, public_grader
 from rlgrade.errors import UsageError
 from rlgrade.grading.grader import Grader
 from rlgrade.results import Result
@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     course, selection = chosen_work(args)
-    with Grader(course, confinement="if-possible", public=True) as grader:
+    with public_grader(course, selection, args) as grader:
         if args.watch:
             with suppress(KeyboardInterrupt):
                 _watch(selection, grader, args.json)

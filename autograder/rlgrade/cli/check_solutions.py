@@ -15,6 +15,7 @@ from rlgrade.cli.options import add_course_options, natural
 from rlgrade.course.layout import Assignment, load_course
 from rlgrade.errors import UsageError
 from rlgrade.grading.terminal import make_console
+from rlgrade.sandbox.trust import confinement_for
 from rlgrade.submission.finding import find_submissions
 from rlgrade.text import printable
 
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--assignment", metavar="ID", help="check only this one")
     parser.add_argument("--seed", type=natural, metavar="N", help="in place of the course's seed")
+    parser.add_argument("--unconfined", action="store_true", help="run the code even where it cannot be confined")
     add_course_options(parser)
 
 
@@ -42,7 +44,8 @@ def run(args: argparse.Namespace) -> int:
         to_prove = [claim for assignment in assignments for claim in claims(assignment)]
         problems += [(each.id, "files", problem) for each in assignments for problem in file_problems(each)]
         tried.update((assignment.id, "files") for assignment in assignments)
-    results = grade_all(course, args.seed, [(claim.submission, claim.wrong_function) for claim in to_prove])
+    work = [(claim.submission, claim.wrong_function) for claim in to_prove]
+    results = grade_all(course, args.seed, work, confinement_for(course, args.path, args.unconfined))
     quiet = not console.is_terminal
     for position, result in track(results, "Grading", len(to_prove), console=console, transient=True, disable=quiet):
         claim = to_prove[position]

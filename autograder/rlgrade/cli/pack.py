@@ -4,9 +4,8 @@ import argparse
 import os
 from pathlib import Path
 
-from rlgrade.cli.own_work import add_work_arguments, chosen_work
+from rlgrade.cli.own_work import add_work_arguments, chosen_work, public_grader
 from rlgrade.errors import UsageError
-from rlgrade.grading.grader import Grader
 from rlgrade.results import Result
 from rlgrade.student.packing import pack
 from rlgrade.student.progress import NOT_FINAL, is_started
@@ -22,7 +21,7 @@ def run(args: argparse.Namespace) -> int:
     course, selection = chosen_work(args)
     # Not beside the work, where an old zip would be taken for a second answer.
     out = args.out or (course.root if Path.cwd().resolve().is_relative_to(course.root) else Path()) / "submit"
-    with Grader(course, confinement="if-possible", public=True) as grader:
+    with public_grader(course, selection, args) as grader:
         checked = [(work, grader.grade(work)) for work in selection.submissions()]
     if not (started := [(work, result) for work, result in checked if is_started(result)]):
         raise UsageError(f"Nothing to pack: no exercise of {', '.join(w.assignment for w, _ in checked)} is started.")

@@ -68,6 +68,11 @@ class Course:
         """The folders that student code must never read. A student's handout has neither."""
         return [self.root / "solutions", self.root / "autograder" / "hidden"]
 
+    @property
+    def is_handout(self) -> bool:
+        """Whether this is a student's folder from a release, and not the instructor's."""
+        return (self.root / "engine").is_dir() and not any(folder.exists() for folder in self.secrets)
+
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever a grade could: with the checks, solutions, settings, engine or libraries."""

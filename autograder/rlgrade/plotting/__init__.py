@@ -1,4 +1,4 @@
-"""Draws an assignment's experiments with a student's own functions, in the student's own process."""
+"""Draws an assignment's experiments with a student's own functions, in a worker or in their notebook."""
 
 from rlgrade.plotting.experiments import experiment
 from rlgrade.plotting.lab import Lab

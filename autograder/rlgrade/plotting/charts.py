@@ -55,7 +55,7 @@ def grid(axes: Axes, rows: Sequence[str], landmarks: dict[str, str]) -> None:
     for row, column in np.ndindex(len(rows), len(rows[0])):
         text = landmarks.get(rows[row][column])
         corners = [column - 0.5, column + 0.5], row - 0.5, row + 0.5
-        color = "none" if text is None else "#5b3a91" if text == "goal" else "0.25"
+        color = {None: "none", "goal": "#5b3a91"}.get(text, "0.25")
         axes.fill_between(*corners, facecolor=color, edgecolor="0.8", linewidth=0.5)
         if text:
             axes.text(column, row, text, color="white", ha="center", va="center", fontsize=7.5)

@@ -1,70 +1,60 @@
-"""Runs one experiment, and says in words why if it gives no picture."""
+"""Runs one experiment in this process, which is a worker or a notebook's kernel, and says why if it gives no picture."""
 
 import io
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import replace
 from importlib.util import find_spec
 
 import matplotlib
-from rich.console import Console
-from rich.progress import Progress
 
 from rlgrade.envs.recorder import Misuse
 from rlgrade.plotting.charts import STYLE
 from rlgrade.plotting.experiments import Experiment
 from rlgrade.plotting.lab import Lab
-from rlgrade.plotting.watchdog import Stalled, watchdog
+from rlgrade.plotting.picture import Drawing
+from rlgrade.plotting.printing import Excerpt, printing_to
+from rlgrade.plotting.watchdog import Stalled, stalled_reason, watchdog
 from rlgrade.plotting.work import Work
-from rlgrade.text import clipped, printable
+from rlgrade.text import clipped
 
-PATIENCE_SECONDS = 45.0
-"""Between two reports of progress. It leaves room for plain loops on a slow laptop."""
-
-
-@dataclass(frozen=True)
-class Drawing:
-    name: str
-    png: bytes = b""
-    reason: str = ""
-    """Why there is no picture."""
-    failed: bool = False
-
-    @property
-    def excuse(self) -> str:
-        return printable(f"{'Could not draw' if self.failed else 'Skipped'} {self.name}: {self.reason}")
+OnProgress = Callable[[int, int], None]
 
 
-def draw(experiment: Experiment, work: Work) -> Drawing:
+def draw(experiment: Experiment, work: Work, patience: float, on_progress: OnProgress | None = None) -> Drawing:
+    """`patience` is how many seconds may pass between two reports of progress."""
     if missing := [name for name in experiment.needs if not work.has(name)]:
         return Drawing(experiment.name, reason=f"write {', '.join(missing)} first.")
     if absent := [module for module in experiment.simulators if find_spec(module) is None]:
         return Drawing(experiment.name, reason=f"it needs {', '.join(absent)}, from the optional extra rlgrade[envs].")
+    printed = Excerpt()
     try:
-        return Drawing(experiment.name, _render(experiment, work))
+        with printing_to(printed):
+            drawing = Drawing(experiment.name, _render(experiment, work, patience, on_progress))
     except (Exception, SystemExit, Misuse, Stalled) as error:
-        return _explained(error, experiment, work)
+        drawing = _explained(error, experiment, work, patience)
+    return replace(drawing, printed=str(printed))
 
 
-def _render(experiment: Experiment, work: Work) -> bytes:
-    console = Console(stderr=True)
-    bar = Progress(console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal)
-    task, png = bar.add_task(experiment.name, total=None), io.BytesIO()
-    with bar, matplotlib.rc_context(STYLE), watchdog(PATIENCE_SECONDS) as note_progress:  # type: ignore[arg-type]
+def _render(experiment: Experiment, work: Work, patience: float, on_progress: OnProgress | None) -> bytes:
+    png = io.BytesIO()
+    with matplotlib.rc_context(STYLE), watchdog(patience) as note_progress:  # type: ignore[arg-type]
 
-        def on_progress(done: int, total: int) -> None:
+        def report(done: int, total: int) -> None:
             note_progress()
-            bar.update(task, completed=done, total=total)
+            if on_progress:
+                on_progress(done, total)
 
-        figure = experiment.run(Lab({name: work.namespace[name] for name in experiment.needs}, on_progress))
+        figure = experiment.run(Lab({name: work.namespace[name] for name in experiment.needs}, report))
         figure.savefig(png, format="png", metadata={"Software": None})
     return png.getvalue()
 
 
-def _explained(error: BaseException, experiment: Experiment, work: Work) -> Drawing:
+def _explained(error: BaseException, experiment: Experiment, work: Work, patience: float) -> Drawing:
     place = work.place_of(error)
     if place and isinstance(error, NotImplementedError):
         return Drawing(experiment.name, reason=f"write {place.function} first.")
     if isinstance(error, Stalled):
-        reason = f"your code was stopped after {PATIENCE_SECONDS:g} seconds without progress. Does its loop end?"
+        reason = stalled_reason(patience)
     elif isinstance(error, Misuse):
         reason = f"your code was stopped. {error}"
     else:

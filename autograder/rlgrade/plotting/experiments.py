@@ -3,14 +3,17 @@
 import runpy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-
-from matplotlib.figure import Figure
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rlgrade.course.layout import Assignment
 from rlgrade.errors import UsageError
 from rlgrade.plotting.lab import Lab
 
-Drawer = Callable[[Lab], Figure]
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Drawer = Callable[[Lab], "Figure"]
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,15 @@ def experiment(*needs: str, simulators: Sequence[str] = ()) -> Callable[[Drawer]
     return lambda run: Experiment(run, needs, tuple(simulators))
 
 
-def experiments_of(assignment: Assignment) -> list[Experiment]:
+def experiments_file(assignment: Assignment) -> Path:
     if not assignment.experiments.is_file():
         raise UsageError(f"{assignment.id} has no experiments: {assignment.experiments} does not exist.")
-    return [value for value in runpy.run_path(str(assignment.experiments)).values() if isinstance(value, Experiment)]
+    return assignment.experiments
+
+
+def experiments_in(file: Path) -> list[Experiment]:
+    return [value for value in runpy.run_path(str(file)).values() if isinstance(value, Experiment)]
+
+
+def experiments_of(assignment: Assignment) -> list[Experiment]:
+    return experiments_in(experiments_file(assignment))

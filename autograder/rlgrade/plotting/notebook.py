@@ -1,12 +1,14 @@
 """Shows the figures inside a running notebook."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 from rlgrade.course.layout import nearest_course
-from rlgrade.plotting.drawing import draw
 from rlgrade.plotting.experiments import experiments_of
+from rlgrade.plotting.watchdog import PATIENCE_SECONDS
 from rlgrade.plotting.work import Work
 
 
@@ -14,9 +16,28 @@ def show_figures(assignment_id: str, namespace: Mapping[str, Any]) -> None:
     """Draws the assignment's experiments below the cell, with the functions in `namespace`: pass `globals()`."""
     from IPython.display import Image, display  # only a notebook is sure to have it
 
+    from rlgrade.plotting.drawing import draw  # matplotlib is slow to import
+
     for experiment in experiments_of(nearest_course(Path.cwd()).assignment(assignment_id)):
-        drawing = draw(experiment, Work(namespace))
+        with displaying_as_text():
+            drawing = draw(experiment, Work(namespace), PATIENCE_SECONDS)
+        if drawing.printed:
+            print(drawing.output)
         if drawing.png:
-            display(Image(drawing.png, format="png", alt=drawing.name))
+            # Not Image's own `alt`, which Colab's IPython lacks.
+            display(Image(drawing.png, format="png", metadata={"alt": drawing.name}))
         else:
             print(drawing.excuse)
+
+
+@contextmanager
+def displaying_as_text() -> Iterator[None]:
+    """Makes `display` print, so that it is bounded as printing is."""
+    from IPython import get_ipython
+
+    def publish(data: Mapping[str, Any], *args: Any, **kwargs: Any) -> None:
+        print(data.get("text/plain", ""))
+
+    shell = get_ipython()
+    with mock.patch.object(shell.display_pub, "publish", publish) if shell else nullcontext():
+        yield

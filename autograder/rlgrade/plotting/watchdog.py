@@ -6,6 +6,15 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+PATIENCE_SECONDS = 45.0
+"""For an experiment, between two reports of progress. It leaves room for plain loops on a slow laptop."""
+GRACE_SECONDS = 15.0
+"""How much longer a worker gets before it is killed."""
+
+
+def stalled_reason(seconds: float) -> str:
+    return f"your code was stopped after {seconds:g} seconds without progress. Does its loop end?"
+
 
 class Stalled(BaseException):
     """Not an Exception, so that a student's `except Exception` cannot hide it."""

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from rlgrade.sandbox.worker.frames import student_lines
-from rlgrade.submission.loading import load_module, unwritten
 from rlgrade.submission.record import Submission
 
 
@@ -24,10 +23,6 @@ class Work:
     stubs: Collection[str] = ()
     submission: Submission | None = None
 
-    @classmethod
-    def load(cls, submission: Submission, exercises: Collection[str]) -> "Work":
-        return cls(vars(load_module(submission, exercises)), unwritten(submission, exercises), submission)
-
     def has(self, name: str) -> bool:
         return name not in self.stubs and callable(self.namespace.get(name))
 
@@ -37,8 +32,9 @@ class Work:
             code = frame.f_code
             if self.submission is None and frame.f_globals is self.namespace:
                 return Place(code.co_name, f"line {line} of its cell", linecache.getline(code.co_filename, line))
-            if self.submission and (found := student_lines([(frame, line)])):
-                helper = found[0][0]
+            found = student_lines([(frame, line)])
+            if self.submission and found:
+                helper, _ = found[0]
                 source = self.submission.helpers[helper] if helper else self.submission.source
                 where = f"line {line} of your module {helper}" if helper else self.submission.place(line)
                 return Place(code.co_name, where, source.encode().splitlines()[line - 1].decode())

@@ -11,19 +11,20 @@ from rlgrade.course.layout import Course
 from rlgrade.errors import GraderFault, UsageError
 from rlgrade.grading.grader import Grader
 from rlgrade.results import Result
+from rlgrade.sandbox.launcher import Confinement
 from rlgrade.submission.loading.program import Program
 from rlgrade.submission.record import Submission
 
 
 def grade_all(
-    course: Course, seed: int | None, work: list[tuple[Submission, str | None]]
+    course: Course, seed: int | None, work: list[tuple[Submission, str | None]], confinement: Confinement = "if-possible"
 ) -> Iterator[tuple[int, Result]]:
-    """Each submission's position and result, as they finish. They are the instructor's own code.
+    """Each submission's position and result, as they finish.
 
     With a submission goes the one function in which it differs from the reference, if there is one.
     Then only the exercises that run that function are graded.
     """
-    with Pool(partial(_job, course, seed), os.cpu_count() or 1) as pool:
+    with Pool(partial(_job, course, seed, confinement), os.cpu_count() or 1) as pool:
         for (position, _), report in pool.run(enumerate(work)):
             if isinstance(report, Result):
                 yield position, report
@@ -39,8 +40,8 @@ def _affected(course: Course, submission: Submission, changed: str) -> list[str]
 
 
 @contextmanager
-def _job(course: Course, seed: int | None) -> Iterator[Callable[[Any], Iterable[Any]]]:
-    with Grader(course, seed, "if-possible") as grader:
+def _job(course: Course, seed: int | None, confinement: Confinement) -> Iterator[Callable[[Any], Iterable[Any]]]:
+    with Grader(course, seed, confinement) as grader:
 
         def work(task: tuple[int, tuple[Submission, str | None]]) -> Iterator[Result | Exception]:
             submission, changed = task[1]

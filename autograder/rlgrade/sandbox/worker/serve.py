@@ -54,6 +54,10 @@ class Session:
         self._importer.run(compiled)
         return {}
 
+    def apply(self, function: Callable[..., Any], args: tuple[Any, ...]) -> dict[str, Any]:
+        """Runs one of the engine's own functions on the student's module."""
+        return {"value": function(self._importer.module, *args)}
+
     def call(self, name: str, args: tuple[Any, ...], driver: bytes | None) -> dict[str, Any]:
         if name not in vars(self._importer.module):
             raise NameError(f"{name} is not defined")
