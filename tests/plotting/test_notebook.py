@@ -38,3 +38,12 @@ def test_functions_from_cells_are_drawn_inline(run_cells):
 def test_an_error_shows_the_line_of_the_cell(run_cells):
     shown = run_cells("def discounted_return(r, g):\n    return r[99]", "returns_to_go = discounted_return", SHOW)
     assert "In discounted_return, at line 2 of its cell:\n    return r[99]" in shown.stdout
+
+
+@pytest.mark.parametrize("line", ["print(g)", "display(g)", "print(g, file=sys.stderr)"])
+def test_printing_is_cut_and_the_figure_is_still_shown(run_cells, line):
+    cells = f"import sys\ndef discounted_return(r, g):\n    {line}\n    return g", "returns_to_go = lambda r, g: r"
+    shown = run_cells(*cells, SHOW)
+    assert ["image/png" in output.data for output in shown.outputs] == [True]
+    assert "[Output cut here" in shown.stdout
+    assert len((shown.stdout + shown.stderr).splitlines()) < 30

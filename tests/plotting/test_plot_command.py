@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from matplotlib.image import imread
 
-from rlgrade.plotting import drawing
+from rlgrade.plotting import watchdog
 
 RETURNS = """
 def discounted_return(rewards, gamma):
@@ -80,7 +80,7 @@ def train_q_learning(env, *arguments):
 
 
 def test_a_loop_that_uses_no_environment_is_stopped(plot, monkeypatch):
-    monkeypatch.setattr(drawing, "PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(watchdog, "PATIENCE_SECONDS", 0.5)
     code = "\ndef discounted_return(rewards, gamma):\n    while True:\n        gamma = abs(gamma)\n"
     status, output, _ = plot("hw1_returns", code=RETURNS + code)
     assert status == 1
@@ -88,12 +88,13 @@ def test_a_loop_that_uses_no_environment_is_stopped(plot, monkeypatch):
     assert "In discounted_return" in output
 
 
-def test_missing_simulators_skip_their_figure(plot, monkeypatch):
-    monkeypatch.setattr(drawing, "find_spec", lambda module: None)
+def test_missing_simulators_skip_their_figure(plot, handout):
+    experiments = handout / "assignments/hw1_returns/experiments.py"
+    experiments.write_text(experiments.read_text().replace('"Box2D", "mujoco", "ale_py"', '"no_such", "simulator"'))
     code = "\ndef rollout(*arguments):\n    return [0, 0], [0], [1.0], True\n\nrandom_action = rollout\n"
     status, output, figures = plot("hw1_returns", code=code)
     assert (status, figures) == (0, {"random_agents"})
-    assert "Skipped larger_worlds: it needs Box2D, mujoco, ale_py, from the optional extra rlgrade[envs]." in output
+    assert "Skipped larger_worlds: it needs no_such, simulator, from the optional extra rlgrade[envs]." in output
 
 
 @pytest.mark.parametrize(
@@ -116,3 +117,79 @@ def test_an_assignment_without_experiments_says_so(plot, handout):
     status, output, _ = plot("hw1_returns")
     assert status == 2
     assert "hw1_returns has no experiments" in output
+
+
+def returns_with(line):
+    return RETURNS.replace("    return sum(", f"    {line}\n    return sum(")
+
+
+@pytest.mark.parametrize("line", ["print(gamma)", "import sys; sys.stderr.write('x' * 9999)"])
+def test_printing_is_shown_and_cut(plot, line):
+    status, output, figures = plot("hw1_returns", code=returns_with(line))
+    assert (status, figures) == (0, {"return_and_gamma"})
+    assert "Printed while drawing return_and_gamma:" in output
+    assert "[Output cut here" in output
+    assert len(output) < 3000
+
+
+@pytest.mark.parametrize("line", ["open({0!r}, 'w')", "print(open({0!r}).read())"])
+def test_the_code_cannot_reach_the_users_files(plot, handout, line):
+    (handout / "diary.txt").write_text("a private thought")
+    status, output, _ = plot("hw1_returns", code=returns_with(line.format(str(handout / "diary.txt"))))
+    assert (status, "PermissionError" in output, "private thought" in output) == (1, True, False)
+    assert (handout / "diary.txt").read_text() == "a private thought"
+
+
+def test_code_that_ends_the_worker_costs_one_figure(plot):
+    code = "\ndef rollout(*arguments):\n    return [0, 0], [0], [1.0], True\n\nrandom_action = rollout\n"
+    status, output, figures = plot("hw1_returns", code=returns_with("import os; os._exit(3)") + code)
+    assert (status, "random_agents" in figures) == (1, True)
+    assert "Could not draw return_and_gamma: the code ended the whole program" in output
+
+
+def test_code_that_sleeps_through_the_watchdog_is_stopped(plot, monkeypatch):
+    monkeypatch.setattr(watchdog, "PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(watchdog, "GRACE_SECONDS", 0.5)
+    status, output, _ = plot("hw1_returns", code=returns_with("import time; time.sleep(9999)"))
+    assert (status, "without progress" in output) == (1, True)
+
+
+def test_it_replaces_its_own_figure_and_no_other_file(plot, handout):
+    figure = handout / "plots/return_and_gamma.png"
+    plot("hw1_returns", code=RETURNS)
+    first = figure.read_bytes()
+    assert plot("hw1_returns", code=RETURNS.replace("gamma**k", "gamma"))[2] == {"return_and_gamma"}
+    assert figure.read_bytes() != first
+
+    edited = first[:100] + b"!" + first[100:]
+    figure.write_bytes(edited)
+    _, output, figures = plot("hw1_returns")
+    assert (figure.read_bytes(), figures) == (edited, {"return_and_gamma", "return_and_gamma-2"})
+    assert "kept return_and_gamma.png" in output
+
+
+OWN_EXPERIMENT = """
+from pathlib import Path
+from rlgrade.plotting import experiment
+from rlgrade.plotting.charts import new_figure
+
+@experiment()
+def mine(lab):
+    print((Path(__file__).parent / "data/title.txt").read_text())
+    return new_figure("")
+"""
+
+
+def test_an_experiment_reads_the_assignments_data(plot, handout):
+    (handout / "assignments/hw1_returns/data").mkdir()
+    (handout / "assignments/hw1_returns/data/title.txt").write_text("from the data")
+    (handout / "assignments/hw1_returns/experiments.py").write_text(OWN_EXPERIMENT)
+    _, output, figures = plot("hw1_returns")
+    assert (figures, "from the data" in output) == ({"mine"}, True)
+
+
+@pytest.mark.parametrize("ending, words", [("1 / 0", "ZeroDivisionError"), ("mine.run.__name__ = '../up'", "a name")])
+def test_broken_experiments_are_explained(plot, handout, ending, words):
+    (handout / "assignments/hw1_returns/experiments.py").write_text(OWN_EXPERIMENT + ending)
+    status, output, _ = plot("hw1_returns")
+    assert (status, "experiments.py cannot be run" in output, words in output) == (2, True, True)

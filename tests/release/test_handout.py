@@ -7,18 +7,36 @@ import nbformat
 
 from rlgrade.authoring.generated import stub_text
 from rlgrade.cli.main import main
-from rlgrade.course.layout import load_course
+from rlgrade.course.layout import Assignment, load_course
 from rlgrade.release import bundles
 from rlgrade.release.build import release
 from rlgrade.release.engine import engine_wheel, wheel_name
 from rlgrade.release.handout import handout_files
+from rlgrade.release.notebooks import make_notebook
 from rlgrade.zipping import unzipped, within
 
 from .hosting import contents
 
 
-def test_the_zip_is_the_folder(out):
-    assert unzipped((out / "student.zip").read_bytes()) == within("student", contents(out / "student"))
+def test_the_zip_is_the_folder_without_the_files_that_students_change(out):
+    folder = contents(out / "student")
+    working = {f"hw1_returns/{name}" for name in ("hw1_returns.py", "hw1_returns.ipynb", "experiments.py")}
+    assert unzipped(folder["blanks.zip"]) == {path: folder.pop(f"assignments/{path}") for path in working}
+    del folder[".rlgrade/used-blanks.zip"]
+    assert unzipped((out / "student.zip").read_bytes()) == within("student", folder)
+
+
+def test_a_class_gets_a_cell_and_a_check_as_a_function_does(root):
+    stub = "import math\n\n\n@dataclass\nclass Agent:\n    def act(self):\n        raise NotImplementedError"
+    assignment = Assignment("hw9", {"Agent": 5}, root)
+    notebook = make_notebook(assignment, "# Nine\n### `Agent` (5 points)", stub, {"python": "3.11", "allowed": ""})
+    cells = [cell.source for cell in nbformat.reads(notebook, 4).cells]
+    assert cells[3:] == [
+        "import math",
+        "### `Agent` (5 points)",
+        stub.partition("\n\n\n")[2],
+        "%rlgrade check hw9 Agent",
+    ]
 
 
 def test_students_get_the_settings_without_the_seed(course, out):

@@ -5,6 +5,7 @@ import sys
 from importlib import metadata
 
 import nbformat
+import pytest
 import yaml
 from otter.api import grade_submission
 
@@ -51,9 +52,42 @@ def test_the_api_grades_a_notebook_into_otters_own_classes(course, bundle, buggy
     assert b"rlgrade." not in pickle.dumps(results)
 
 
-def test_the_bundle_installs_the_versions_that_made_it(bundle):
+def test_the_bundle_installs_the_versions_that_made_it(course, bundle):
     dependencies = yaml.safe_load(unzipped(bundle.read_bytes())["environment.yml"])["dependencies"]
-    assert f"python={sys.version_info.major}.{sys.version_info.minor}" in dependencies
+    assert f"python={course.settings.python}" in dependencies
     pins = dependencies[-1]["pip"]
     assert {f"{name}=={metadata.version(name)}" for name in ("numpy", "gymnasium", "hypothesis")} <= set(pins)
     assert not [pin for pin in pins if pin.startswith("rlgrade")]
+
+
+FROM_A_REPL = """
+import os, sys
+from otter.api import grade_submission
+
+class Watcher:
+    def find_spec(self, name, path, target=None):
+        here = os.getcwd()
+        is_searched = "" in sys.path and sys.path_importer_cache.get(here, True) is not None
+        if path is None and is_searched and os.path.exists("rlgrade"):
+            print("looked among the student's files for", name)
+
+sys.meta_path.insert(0, Watcher())
+print(grade_submission("work.zip", sys.argv[1]).total, "" in sys.path)
+"""
+
+
+@pytest.mark.parametrize("name", ["nbconvert.py", "Untitled.ipynb"])
+def test_from_a_repl_no_module_is_taken_from_the_students_folder(course, bundle, tmp_path, name):
+    trace = tmp_path / "was run"
+    code = f"open({str(trace)!r}, 'w')\n".encode()
+    packages = ("rlgrade", "rlgrade_otter", "otter", "otter/plugins", "otter/plugins/rlgrade", "nbclient", "zmq")
+    files = {f"{package}/__init__.py": code for package in packages}
+    answer = course.assignment("hw1_returns").solution.read_text()
+    if name.endswith(".ipynb"):  # one that fails validation, for which Otter does more before it loads the plugin
+        cell = {"cell_type": "code", "source": answer, "metadata": {}, "unknown": 1}
+        answer = json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5})
+    (tmp_path / "work.zip").write_bytes(zipped(files | {name: answer.encode()}))
+    done = subprocess.run([sys.executable, "-c", FROM_A_REPL, bundle], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout.endswith("100.0 True\n"), done.stderr
+    assert "looked among" not in done.stdout
+    assert not trace.exists()

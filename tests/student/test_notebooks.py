@@ -74,3 +74,15 @@ def test_an_endless_loop_in_the_kernel_is_stopped(course):
     exec("def td_error(*args):\n    while True:\n        pass", namespace)
     suite = Suite(course, course.assignment("hw3_prediction"), 0, public=True)
     assert "an endless loop" in check_in_kernel(suite, "td_error", namespace, cpu_seconds=0.05)
+
+
+def test_a_check_fails_a_package_that_only_the_kernel_has(handout):
+    check = "%rlgrade check hw3_prediction constant_step_update"
+    function = "def constant_step_update(value, target, alpha):\n    {}\n    return value + alpha * (target - value)"
+    steps = ["%load_ext rlgrade.student.notebook", "import yaml", function.format("yaml.dump(1)"), check]
+    steps += [function.format("display(value)"), check]
+    cells = [nbformat.v4.new_code_cell(step) for step in steps]
+    execute(handout, cells)
+    using, unused = printed(cells, "%rlgrade")
+    assert using.startswith("constant_step_update fails: it uses yaml")
+    assert "passes its public tests" in unused

@@ -1,4 +1,5 @@
 import json
+import zipfile
 
 from rlgrade.zipping import unzipped, zipped
 
@@ -23,7 +24,32 @@ def test_the_notebook_is_packed_and_not_the_blank_file(handout, hw1, solved, rlg
     answer_in(notebook, solved)
     monkeypatch.chdir(hw1.parent)
     assert rlgrade("pack")[0] == 0
-    assert packed(handout) == {"hw1_returns.ipynb": notebook.read_bytes()}
+    assert list(packed(handout)) == ["hw1_returns.ipynb"]
+    assert json.loads(packed(handout)["hw1_returns.ipynb"]) == json.loads(notebook.read_bytes())
+
+
+def test_a_notebook_with_73_mb_of_output_is_checked_and_packed_without_it(handout, hw1, solved, rlgrade):
+    file = hw1.with_suffix(".ipynb")
+    answer_in(file, solved)
+    clean, notebook = json.loads(file.read_bytes()), json.loads(file.read_bytes())
+    output = {"output_type": "stream", "name": "stdout", "text": ["0.123456789 " * 6 + "\n"] * 1_000_000}
+    notebook["cells"][-1].update(outputs=[output], execution_count=9)
+    saved = json.dumps(notebook).encode()
+    assert len(saved) > 73_000_000
+    file.write_bytes(saved)
+    assert "100/100" in rlgrade("check", "hw1_returns")[1]
+    assert "Public tests: 100/100" in rlgrade("pack", "hw1_returns")[1]
+    assert json.loads(packed(handout)["hw1_returns.ipynb"]) == clean
+    assert file.read_bytes() == saved
+
+
+def test_a_zip_that_the_student_added_to_is_not_replaced(handout, hw1, solved, rlgrade):
+    hw1.write_text(solved)
+    rlgrade("pack")
+    with zipfile.ZipFile(handout / "submit/hw1_returns.zip", "a") as archive:
+        archive.writestr("written.txt", "my answers")
+    assert rlgrade("pack")[0] == 2
+    assert packed(handout)["written.txt"] == b"my answers"
 
 
 def test_own_modules_come_along_below_the_one_file_that_otter_allows(handout, hw1, solved, rlgrade):

@@ -60,7 +60,7 @@ def _watch(selection: Selection, grader: Grader, as_json: bool) -> None:
 
 
 def _warm_up(selection: Selection, grader: Grader) -> None:
-    """Does while nobody waits what the first worker and the first failure would otherwise pay for."""
+    """Does the slow start-up work while the student is editing, so that the next check is quick."""
     from rlgrade.grading.diagnosis.suspects import suspects_of
 
     _ = grader.launcher.method, [suspects_of(grader.suite(assignment.id)) for assignment in selection.assignments]

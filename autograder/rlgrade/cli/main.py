@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 
 from rlgrade.errors import GraderFault, UsageError
 
@@ -12,12 +13,14 @@ COMMANDS = {
     "check": ("check", "run the public tests on your own work"),
     "plot": ("plot", "draw an assignment's experiments with your own functions"),
     "pack": ("pack", "zip your work for handing in, after checking that it loads"),
+    "update": ("update", "take a later release into your folder, and keep your answers"),
     "grade": ("grade", "grade one student's work with the hidden tests"),
     "class": ("classroom", "grade a whole class and write the gradebook and reports"),
     "release": ("release", "write the student handout and the Otter and Gradescope bundles"),
     "check-solutions": ("check_solutions", "check the course itself, or your own solutions"),
     "stubs": ("stubs", "make the stubs again from the solutions"),
 }
+ON_OWN_WORK = ("check", "plot", "pack")
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -34,6 +37,12 @@ def main(argv: list[str] | None = None) -> int:
             subparser.set_defaults(run=command.run)
     args = parser.parse_args(argv)
     try:
+        if argv[0] in ON_OWN_WORK:
+            from rlgrade.cli.catching_up import catch_up
+
+            status = catch_up(args.course or Path.cwd(), argv)
+            if status is not None:
+                return status
         return int(args.run(args))
     except UsageError as error:
         return _stop(str(error), 2)

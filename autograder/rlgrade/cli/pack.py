@@ -20,11 +20,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     course, selection = chosen_work(args)
     # Not beside the work, where an old zip would be taken for a second answer.
-    out = args.out or (course.root if Path.cwd().resolve().is_relative_to(course.root) else Path()) / "submit"
+    home = course.root if Path.cwd().resolve().is_relative_to(course.root) else Path()
+    out = args.out or home / "submit"
     with public_grader(course, selection, args) as grader:
         checked = [(work, grader.grade(work)) for work in selection.submissions()]
-    if not (started := [(work, result) for work, result in checked if is_started(result)]):
-        raise UsageError(f"Nothing to pack: no exercise of {', '.join(w.assignment for w, _ in checked)} is started.")
+    started = [(work, result) for work, result in checked if is_started(result)]
+    if not started:
+        assignments = ", ".join(work.assignment for work, _ in checked)
+        raise UsageError(f"Nothing to pack: no exercise of {assignments} is started.")
     refusals = []
     for work, result in started:
         target = out / f"{work.assignment}.zip"
@@ -33,8 +36,9 @@ def run(args: argparse.Namespace) -> int:
                 raise UsageError(result.problem)
             names = pack(work, selection.place(work.assignment), course.assignment(work.assignment), target)
         except UsageError as error:
-            stale = f"\n{target} is older, and lacks your latest changes." if result.problem and target.exists() else ""
-            refusals.append(f"{work.assignment} was not packed. {error}{stale}")
+            refusals.append(f"{work.assignment} was not packed. {error}")
+            if result.problem and target.exists():
+                refusals.append(f"{target} is older, and lacks your latest changes.")
         else:
             print(printable("\n  ".join([f"Packed {_short(target)}: {', '.join(names)}", *_remarks(result)])))
     if refusals:
@@ -50,6 +54,7 @@ def _short(path: Path) -> str:
 def _remarks(result: Result) -> list[str]:
     remarks = [f"Public tests: {result.score:g}/{result.max_score:g}"]
     for status in ("failed", "not started"):
-        if names := [exercise.name for exercise in result.exercises if exercise.status == status]:
+        names = [exercise.name for exercise in result.exercises if exercise.status == status]
+        if names:
             remarks.append(f"{status.capitalize()}: {', '.join(names)}")
     return remarks + [f"Note: {note}" for note in result.notes]

@@ -71,7 +71,7 @@ class Course:
     @property
     def is_handout(self) -> bool:
         """Whether this is a student's folder from a release, and not the instructor's."""
-        return (self.root / "engine").is_dir() and not any(folder.exists() for folder in self.secrets)
+        return not any(folder.exists() for folder in self.secrets)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,4 +1,4 @@
-"""Runs one experiment in this process, which is a worker or a notebook's kernel, and says why if it gives no picture."""
+"""Runs one experiment in this process, a worker or a notebook's kernel, and says why if it gives no picture."""
 
 import io
 from collections.abc import Callable

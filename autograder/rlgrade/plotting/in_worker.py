@@ -1,6 +1,7 @@
 """The requests by which a worker draws. Each gets the student's module, and answers with plain data."""
 
 import os
+import sys
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -30,7 +31,9 @@ _state = _State()
 
 def prepare(module: ModuleType, submission: Submission, stubs: set[str], files: Files, script: str) -> list[str]:
     """Copies `files` to the worker's own folder, and names the experiments in the one that `script` names."""
-    os.environ["MUJOCO_GL"] = "disable"  # looking for a display would start a process, which a worker may not
+    # Gymnasium's MuJoCo tasks import this window library, which starts a process. A worker may not, and has no window.
+    sys.modules["glfw"] = ModuleType("glfw")
+    os.environ["MUJOCO_GL"] = "disable"
     for path, data in files.items():
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         Path(path).write_bytes(data)
@@ -48,7 +51,9 @@ def start(_module: ModuleType, position: int, patience: float) -> None:
         _state.reports += 1
 
     _state.progress = 0, 0
-    _state.drawing = ThreadPoolExecutor(1).submit(draw, _state.experiments[position], _state.work, patience, on_progress)
+    _state.drawing = ThreadPoolExecutor(1).submit(
+        draw, _state.experiments[position], _state.work, patience, on_progress
+    )
 
 
 def report(_module: ModuleType) -> dict[str, Any]:

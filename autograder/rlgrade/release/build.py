@@ -7,12 +7,14 @@ from rlgrade.course.layout import ENGINE, Course
 from rlgrade.errors import UsageError
 from rlgrade.grading.suite import Suite
 from rlgrade.release.bundles import bundle_files, require_otter
-from rlgrade.release.handout import handout_files, left_out
+from rlgrade.release.handout import handout_files, left_out, zip_files
 from rlgrade.release.leaks import find_leaks
+from rlgrade.release.requirements import require_declared_imports
 from rlgrade.release.writing import write_release
+from rlgrade.student.folder.layout import TOP as HANDOUT
 from rlgrade.zipping import within, zipped
 
-HANDOUT, BUNDLES = "student", "autograder"
+BUNDLES = "autograder"
 MOST_LEAKS = 10
 
 
@@ -29,18 +31,20 @@ def release(course: Course, out: Path, *, with_bundles: bool = True) -> Release:
         require_otter()
     if any(out.resolve().is_relative_to(folder) for folder in (*course.secrets, course.root / "assignments", ENGINE)):
         raise UsageError(f"{out} lies among the files that a release is made from. Choose another --out.")
+    require_declared_imports(course)
     for assignment in course.assignments.values():
         for public in (False, True):  # an exercise without tests would otherwise fail only once students have it
             Suite(course, assignment, course.settings.seed, public)
     try:
         handout = handout_files(course)
         if leaks := find_leaks(course, handout):
-            more = [f"and {len(leaks) - MOST_LEAKS} more."] * (len(leaks) > MOST_LEAKS)
+            if len(leaks) > MOST_LEAKS:
+                leaks[MOST_LEAKS:] = [f"and {len(leaks) - MOST_LEAKS} more."]
             opening = "Nothing was written, because the handout would give answers away:"
-            raise UsageError("\n  ".join([opening, *leaks[:MOST_LEAKS], *more]))
+            raise UsageError("\n  ".join([opening, *leaks]))
         bundles = within(BUNDLES, bundle_files(course, handout)) if with_bundles else {}
-        folder = within(HANDOUT, handout)
-        write_release(out, folder | {f"{HANDOUT}.zip": zipped(folder)} | bundles, HANDOUT)
+        archive = zipped(within(HANDOUT, zip_files(handout)))
+        write_release(out, within(HANDOUT, handout) | {f"{HANDOUT}.zip": archive} | bundles, HANDOUT)
     except OSError as error:
         raise UsageError(f"{error.filename}: {error.strerror}.") from None
     return Release(out / HANDOUT, [out / path for path in bundles], left_out(course, handout))

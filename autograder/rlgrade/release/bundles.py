@@ -10,8 +10,9 @@ from pathlib import Path
 
 from rlgrade.course.layout import SETTINGS_FILE, Course
 from rlgrade.errors import UsageError
-from rlgrade.release.engine import engine_files, pinned_requirements
+from rlgrade.release.engine import engine_files
 from rlgrade.release.hosted.layout import COURSE, ENGINE, PAYLOAD, PLUGIN
+from rlgrade.release.requirements import pinned_requirements
 from rlgrade.release.settings_file import settings_file
 from rlgrade.release.sources import files_in, template
 from rlgrade.zipping import Files, unzipped, within, zipped
@@ -33,7 +34,7 @@ def bundle_files(course: Course, handout: Files) -> Files:
     for folder in course.secrets:
         material |= within(folder.relative_to(course.root).as_posix(), files_in(folder))
     payload = within(PAYLOAD, within(COURSE, material) | within(ENGINE, engine_files()))
-    requirements = [f"otter-grader[grading]=={metadata.version('otter-grader')}", *pinned_requirements()]
+    requirements = [f"otter-grader[grading]=={metadata.version('otter-grader')}", *pinned_requirements(course.settings)]
     inputs = payload | {
         "requirements.txt": "\n".join(requirements).encode(),
         "tests/placeholder.py": template("bundle/placeholder.py").encode(),
@@ -42,19 +43,18 @@ def bundle_files(course: Course, handout: Files) -> Files:
         for path, data in inputs.items():
             Path(path).parent.mkdir(parents=True, exist_ok=True)
             Path(path).write_bytes(data)
-        return {f"{assignment}.zip": _generate(assignment) for assignment in course.assignments}
+        return {f"{assignment}.zip": _generate(assignment, course.settings.python) for assignment in course.assignments}
 
 
 def _is_needed(path: str) -> bool:
     return "/figures/" not in path and not path.endswith((".md", ".ipynb"))
 
 
-def _generate(assignment: str) -> bytes:
+def _generate(assignment: str, python: str) -> bytes:
     from otter.generate import main as generate
 
     config = {"plugins": [{PLUGIN: {"assignment": assignment}}], "print_summary": False}
     Path("otter_config.json").write_text(json.dumps(config), encoding="utf-8")
-    python = f"{sys.version_info.major}.{sys.version_info.minor}"
     generate(output_path="autograder.zip", files=[PAYLOAD], overwrite_requirements=True, python_version=python)
     files = dict(sorted(unzipped(Path("autograder.zip").read_bytes()).items()))
     files["setup.sh"] += template("bundle/setup.sh").encode()

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import re
 from importlib import metadata
 
 from rlgrade.course.layout import ENGINE
@@ -34,19 +33,6 @@ def engine_wheel() -> bytes:
     files = engine_files() | within(folder, about)
     record = "".join(f"{path},sha256={_digest(data)},{len(data)}\n" for path, data in files.items())
     return zipped(files | {f"{folder}/RECORD": f"{record}{folder}/RECORD,,\n".encode()})
-
-
-def pinned_requirements() -> list[str]:
-    """The engine's libraries at the versions installed here, as another version may make other examples."""
-    pins = []
-    for requirement in metadata.requires(NAME) or []:
-        if not re.search(r"\bextra\s*==", requirement):
-            name = re.split(r"[^\w.-]", requirement, maxsplit=1)[0]
-            try:
-                pins.append(f"{name}=={metadata.version(name)}")
-            except metadata.PackageNotFoundError:  # it is for Linux only, and this is not Linux
-                pins.append(requirement.partition(";")[0].strip())
-    return pins
 
 
 def _digest(data: bytes) -> str:

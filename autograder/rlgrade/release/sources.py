@@ -10,8 +10,10 @@ from rlgrade.zipping import Files
 
 def files_in(folder: Path) -> Files:
     """All but caches and hidden files. A folder that does not exist is empty."""
+    if not folder.is_dir():
+        return {}
     files: Files = {}
-    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
+    for path in sorted(folder.iterdir()):
         if is_clutter(path.name):
             continue
         if path.is_dir():

@@ -51,7 +51,9 @@ def _note(manifest: Path, entries: Iterable[str]) -> None:
 
 
 def _paths_in(out: Path, folder: str) -> Iterator[str]:
-    for entry in sorted((out / folder).iterdir()) if (out / folder).is_dir() else ():
+    if not (out / folder).is_dir():
+        return
+    for entry in sorted((out / folder).iterdir()):
         if is_clutter(entry.name):
             continue
         if entry.is_dir() and not entry.is_symlink():
@@ -61,6 +63,6 @@ def _paths_in(out: Path, folder: str) -> Iterator[str]:
 
 
 def _remove_empty_folders(out: Path, path: str) -> None:
-    with suppress(OSError):  # at the first that is not empty
+    with suppress(OSError):  # raised by the first folder that is not empty
         for folder in Path(path).parents[:-1]:
             (out / folder).rmdir()

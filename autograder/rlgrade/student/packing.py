@@ -1,7 +1,7 @@
 """Makes the zip that a student hands in."""
 
+import json
 import zipfile
-from functools import partial
 from pathlib import Path
 
 from rlgrade.course.layout import Assignment
@@ -13,27 +13,41 @@ from rlgrade.submission.record import Submission
 from rlgrade.zipping import Files, zipped
 
 MARK = b"made by rlgrade pack"
+NO_DATE = zipfile.ZipInfo().date_time
 
 
 def pack(work: Submission, place: Path, assignment: Assignment, target: Path) -> list[str]:
     """Writes the zip, and gives the names in it. `work` is what was found in `place`."""
     files = _answer(work, place) | _helpers(work)
     data = zipped(files, MARK)
-    (again,) = submissions_in([File((target.name,), len(data), partial(bytes, data))], [assignment], "", [assignment])
+    handed_in = File((target.name,), len(data), read=lambda: data)
+    (again,) = submissions_in([handed_in], [assignment], student="", required=[assignment])
     if (again.source, again.helpers) != (work.source, work.helpers):
         raise UsageError(f"The zip would not be graded as {work.file} is. Put your answers in {assignment.stub.name}.")
     if target.exists() and not _is_earlier_pack(target):
-        raise UsageError(f"{target} exists, and `rlgrade pack` did not make it. Move it, or choose another --out.")
+        raise UsageError(f"{target} exists, and `rlgrade pack` did not leave it so. Move it, or choose another --out.")
     save(target, data)
     return list(files)
 
 
 def _answer(work: Submission, place: Path) -> Files:
     file = place / work.file if place.is_dir() else place.with_name(Path(work.file).name)
-    if not file.is_file() or not (place.is_dir() or file == place):  # it is in a zip, or a notebook writes it
+    is_on_disk = file.is_file() and (place.is_dir() or file == place)
+    if not is_on_disk:  # it is in a zip, or a notebook writes it
         return {f"{work.assignment}.py": work.source.encode()}
-    name = file.name if file.suffix in (".py", ".ipynb") else work.assignment + (".ipynb" if work.cells else ".py")
-    return {name: file.read_bytes()}
+    suffix = ".ipynb" if work.cells else ".py"
+    name = file.name if file.suffix in (".py", ".ipynb") else work.assignment + suffix
+    return {name: _without_outputs(file.read_bytes()) if work.cells else file.read_bytes()}
+
+
+def _without_outputs(data: bytes) -> bytes:
+    """Grading reads only the code, and one forgotten `print` can make the outputs too large to upload."""
+    notebook = json.loads(data)
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
+    notebook.get("metadata", {}).pop("widgets", None)  # where progress bars keep their outputs
+    return json.dumps(notebook, indent=1).encode()
 
 
 def _helpers(work: Submission) -> Files:
@@ -41,13 +55,15 @@ def _helpers(work: Submission) -> Files:
     files = {}
     for name, source in work.helpers.items():
         is_package = any(other.startswith(f"{name}.") for other in work.helpers)
-        files[f"own-modules/{name.replace('.', '/')}{'/__init__' * is_package}.py"] = source.encode()
+        path = name.replace(".", "/") + ("/__init__.py" if is_package else ".py")
+        files[f"own-modules/{path}"] = source.encode()
     return files
 
 
 def _is_earlier_pack(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
-            return archive.comment == MARK
+            # Our entries have no date, unlike one that the student has added or edited.
+            return archive.comment == MARK and all(entry.date_time == NO_DATE for entry in archive.infolist())
     except (OSError, zipfile.BadZipFile):
         return False

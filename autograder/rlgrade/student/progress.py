@@ -32,9 +32,11 @@ def next_step(results: Sequence[Result]) -> str:
 
 def print_progress(results: Sequence[Result], console: Console) -> None:
     started = [result for result in results if is_started(result)]
-    for result in started or results[:1]:
+    shown = started or results[:1]
+    for result in shown:
         print_result(result, console)
-    if others := [result.assignment for result in results[0 if started else 1 :] if not is_started(result)]:
+    others = [result.assignment for result in results if result not in shown]
+    if others:
         console.print(Text(f"Not started: {', '.join(others)}", "dim"))
     console.print(Text(NOT_FINAL, "dim"))
     console.print(Text(printable(next_step(results)), "bold"))

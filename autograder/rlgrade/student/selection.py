@@ -14,6 +14,7 @@ class Selection:
     path: Path | None
     """None for each assignment's own folder."""
     named: bool
+    """Whether one assignment was asked for, by its name or its folder."""
 
     def place(self, assignment: str) -> Path:
         return self.path or next(each.folder for each in self.assignments if each.id == assignment)

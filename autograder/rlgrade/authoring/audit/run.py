@@ -17,7 +17,10 @@ from rlgrade.submission.record import Submission
 
 
 def grade_all(
-    course: Course, seed: int | None, work: list[tuple[Submission, str | None]], confinement: Confinement = "if-possible"
+    course: Course,
+    seed: int | None,
+    work: list[tuple[Submission, str | None]],
+    confinement: Confinement = "if-possible",
 ) -> Iterator[tuple[int, Result]]:
     """Each submission's position and result, as they finish.
 

@@ -2,10 +2,11 @@
 
 import json
 import shutil
+import sys
 import traceback
 from pathlib import Path
 
-from rlgrade.release.hosted.layout import Autograder, move_contents
+from rlgrade.release.hosted.layout import PLUGIN_MODULE, Autograder, move_contents
 from rlgrade.release.hosted.results_json import not_graded
 
 
@@ -22,6 +23,9 @@ def main(root: Path) -> int:
         (autograder.submission / "placeholder.py").touch()
         from otter.run.run_autograder import main as run_otter
 
+        from rlgrade.release.hosted import plugin
+
+        sys.modules[PLUGIN_MODULE] = plugin  # here rlgrade is not installed, and runs from the bundle
         run_otter(str(root), zips=False, logo=False)  # the engine reads zips itself, within limits
     except Exception:
         traceback.print_exc()

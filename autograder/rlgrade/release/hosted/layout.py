@@ -4,7 +4,9 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-PLUGIN = "rlgrade.release.hosted.plugin.Plugin"
+PLUGIN_MODULE = "otter.plugins.rlgrade"
+"""Not a real part of Otter: rlgrade_otter.py says why the plugin goes by this name."""
+PLUGIN = f"{PLUGIN_MODULE}.Plugin"
 PAYLOAD, COURSE, ENGINE = "rlgrade_bundle", "course", "engine"
 
 

@@ -1,7 +1,4 @@
-"""The Otter plugin. Otter would run its tests in the student's own kernel, so it gets nothing of theirs to run.
-
-It is imported while the current folder is still the student's, so it imports only what Otter has loaded already.
-"""
+"""The Otter plugin. Otter would run its tests in the student's own kernel, so it gets nothing of theirs to run."""
 
 import json
 import shutil
@@ -21,6 +18,8 @@ EMPTY_NOTEBOOK = {"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 
 
 class Plugin(AbstractOtterPlugin):
     def before_grading(self, config: Any) -> None:
+        # Otter has more to import, and the file that stays here may have a library's name.
+        sys.path_importer_cache[str(Path.cwd())] = None
         chosen = Path(self.submission_path)
         self._autograder = autograder = Autograder(chosen.parents[1])
         # Where workers are confined by user, this is what keeps them from the course and from earlier results.
@@ -28,7 +27,8 @@ class Plugin(AbstractOtterPlugin):
         # Otter has put these beside the student's files, and the first holds the solutions.
         for copy in (autograder.submission / PAYLOAD, autograder.submission / "tests"):
             shutil.rmtree(copy, ignore_errors=True)
-        if not (marker := autograder.submission / "__init__.py").stat().st_size:
+        marker = autograder.submission / "__init__.py"
+        if not marker.stat().st_size:  # Otter made it
             marker.unlink()
         if not autograder.handed_in.exists():  # on Gradescope they were moved before Otter started
             move_contents(autograder.submission, autograder.handed_in)

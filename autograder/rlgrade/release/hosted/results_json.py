@@ -13,8 +13,8 @@ def graded(public: Result, hidden: Result, visibility: Visibility) -> Document:
     """Only entries with the hidden visibility draw on `hidden`. There is no total: Gradescope adds the scores up."""
     summary = [public.problem] if public.problem else [f"{public.file} was graded.", *public.notes]
     tests = [_entry("Your submission", "\n".join(summary), not public.problem, visibility.public)]
-    for exercise in () if public.problem else public.exercises:
-        tests.append(_exercise(f"Public tests: {exercise.name}", exercise, visibility.public))
+    if not public.problem:
+        tests += [_exercise(f"Public tests: {each.name}", each, visibility.public) for each in public.exercises]
     for exercise in hidden.exercises:
         points = {"score": exercise.score, "max_score": exercise.max_score}
         tests.append(_exercise(exercise.name, exercise, visibility.hidden) | points)

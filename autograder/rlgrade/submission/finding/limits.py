@@ -4,7 +4,7 @@ MB = 1_000_000
 
 SOURCE_BYTES = 1 * MB
 """One .py file, or the code cells of one notebook."""
-NOTEBOOK_BYTES = 50 * MB
+NOTEBOOK_BYTES = 200 * MB
 ARCHIVE_BYTES = 200 * MB
 ARCHIVE_ENTRIES = 100_000
 ARCHIVE_DEPTH = 3

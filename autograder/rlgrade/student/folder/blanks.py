@@ -1,0 +1,75 @@
+"""Makes the working files from the blanks. One that the student has changed is never written."""
+
+from pathlib import Path, PurePosixPath
+
+from rlgrade.saving import save
+from rlgrade.student.folder.contents import fingerprint, first_release
+from rlgrade.student.folder.layout import BLANKS, CHANGES, USED_BLANKS
+from rlgrade.student.folder.stub_changes import stub_changes
+from rlgrade.zipping import Files, unzipped, within
+
+
+def refresh(root: Path) -> list[str]:
+    """Creates the files that are missing, and renews the untouched ones. Gives the lines that say what changed."""
+    if not (root / BLANKS).is_file():
+        return []
+    blanks, earlier = _blanks_in(root / BLANKS), _blanks_in(root / USED_BLANKS)
+    lines, created = [], []
+    left_alone: Files = {}
+    for path, blank in blanks.items():
+        file = root / path
+        if not file.exists() and not file.is_symlink():
+            save(file, blank)
+            created.append(path)
+        elif blank != earlier.get(path) and file.is_file():
+            current = file.read_bytes()
+            given = fingerprint(path, earlier[path]) if path in earlier else first_release().get(path)
+            if fingerprint(path, current) == given:
+                earlier[path] = current
+            if fingerprint(path, blank) in (given, fingerprint(path, current)):
+                continue
+            if fingerprint(path, current) == given:
+                save(file, blank)
+                lines.append(f"Renewed {path}, which you had not changed.")
+            else:
+                left_alone[path] = current
+    lines = [*_about_created(created), *lines, *_about_left_alone(left_alone, earlier, blanks)]
+    if not (root / USED_BLANKS).is_file() or (root / USED_BLANKS).read_bytes() != (root / BLANKS).read_bytes():
+        # Python knows a changed test by its date and size, and the files of every release have the same date.
+        for cached in root.glob("assignments/*/__pycache__/*.pyc"):
+            cached.unlink(missing_ok=True)
+        if left_alone:
+            save(root / CHANGES, "\n".join([*lines, ""]).encode())
+            lines.append(f"To read this again, open {CHANGES}.")
+        save(root / USED_BLANKS, (root / BLANKS).read_bytes())  # last, so that an interrupted run is taken up again
+    return lines
+
+
+def _blanks_in(archive: Path) -> Files:
+    return within("assignments", unzipped(archive.read_bytes())) if archive.is_file() else {}
+
+
+def _about_created(paths: list[str]) -> list[str]:
+    by_folder: dict[PurePosixPath, list[str]] = {}
+    for path in map(PurePosixPath, paths):
+        by_folder.setdefault(path.parent, []).append(path.name)
+    return [f"Created in {folder}: {', '.join(names)}" for folder, names in by_folder.items()]
+
+
+def _about_left_alone(left_alone: Files, earlier: Files, blanks: Files) -> list[str]:
+    lines = []
+    for path, current in left_alone.items():
+        lines.append(f"Kept your {path} as it is. Its blank has changed.")
+        stub, notebook = (str(PurePosixPath(path).with_suffix(suffix)) for suffix in (".py", ".ipynb"))
+        if notebook not in blanks:  # the experiments
+            continue
+        # The two blanks hold the same code, so either will do as the old stub.
+        old = next((name for name in (stub, notebook) if name in earlier), None)
+        if old:
+            changes = stub_changes(old, earlier[old], blanks[stub], is_blank=True)
+        else:
+            changes = stub_changes(path, current, blanks[stub], is_blank=False)
+        lines += [f"  {line}" for line in changes]
+    if left_alone:
+        lines.append(f"The new blanks are in {BLANKS}. To start a file afresh, move it away and run `rlgrade check`.")
+    return lines

@@ -1,0 +1,215 @@
+"""A later release, taken with `rlgrade update` or just unpacked over the folder, never costs an answer."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from rlgrade.course.layout import load_course
+from rlgrade.release.handout import handout_files, zip_files
+from rlgrade.student.folder import blanks, installing, updating
+from rlgrade.student.folder.contents import fingerprint
+from rlgrade.zipping import unzipped, within, zipped
+
+from ..release.hosting import contents
+from .answering import answer_in
+
+HW1 = "assignments/hw1_returns"
+PY, NOTEBOOK, EXPERIMENTS = (f"{HW1}/{name}" for name in ("hw1_returns.py", "hw1_returns.ipynb", "experiments.py"))
+TESTS = f"{HW1}/test_hw1_returns.py"
+
+
+@pytest.fixture(scope="module")
+def weeks(course, tmp_path_factory):
+    """Two releases. The second adds homework 2, and changes a docstring, a test and the experiments of homework 1."""
+    root = tmp_path_factory.mktemp("course")
+    for folder in ("solutions", "assignments"):
+        shutil.copytree(course.root / folder, root / folder)
+    points = "".join((course.root / "course.toml").read_text().partition("[points.")[1:])
+
+    def release(*assignments):
+        (root / "course.toml").write_text(f"assignments = {json.dumps(assignments)}\n{points}")
+        file = root / f"week{len(assignments)}.zip"
+        file.write_bytes(zipped(within("student", zip_files(handout_files(load_course(root))))))
+        return file
+
+    first = release("hw1_returns")
+    solution = root / "solutions/hw1_returns.py"
+    above, below = solution.read_text().split("def returns_to_go(")
+    solution.write_text(above + "def returns_to_go(" + below.replace('"""', '"""A new rule.\n\n    ', 1))
+    for path in (TESTS, EXPERIMENTS):
+        (root / path).write_text((root / path).read_text() + "# fixed\n")
+    return first, release("hw1_returns", "hw2_mdp")
+
+
+def unpack(release, home):
+    with zipfile.ZipFile(release) as archive:
+        archive.extractall(home.parent)
+
+
+@pytest.fixture
+def home(weeks, tmp_path, monkeypatch):
+    """A student's folder in the first week."""
+    home = tmp_path / "student"
+    unpack(weeks[0], home)
+    blanks.refresh(home)
+    monkeypatch.chdir(home)
+    return home
+
+
+@pytest.fixture(params=["update", "unzip", "unzip, then update"])
+def take_week_two(request, weeks, home, rlgrade):
+    def take():
+        if "unzip" in request.param:
+            unpack(weeks[1], home)
+        status, output = rlgrade("update", weeks[1]) if "update" in request.param else rlgrade("check", "hw2_mdp")
+        assert status == 0, output
+        return output
+
+    return take
+
+
+def new_blank(weeks, path):
+    return within("assignments", unzipped(unzipped(weeks[1].read_bytes())["student/blanks.zip"]))[path]
+
+
+def test_the_first_command_creates_the_working_files(weeks, tmp_path, monkeypatch, rlgrade):
+    unpack(weeks[0], tmp_path / "student")
+    monkeypatch.chdir(tmp_path / "student" / HW1)
+    assert not (tmp_path / "student" / PY).exists()
+    assert rlgrade("check")[1].endswith("Next: write discounted_return in hw1_returns.py.\n")
+
+
+@pytest.mark.parametrize("answered, untouched", [(PY, NOTEBOOK), (NOTEBOOK, PY)])
+def test_answers_stay_and_the_rest_is_renewed(weeks, home, solved, take_week_two, rlgrade, answered, untouched):
+    if answered == PY:
+        (home / PY).write_text(solved)
+    else:
+        answer_in(home / NOTEBOOK, solved)
+    answer = (home / answered).read_bytes()
+    output = take_week_two()
+    assert (home / answered).read_bytes() == answer
+    for path in (untouched, EXPERIMENTS, "assignments/hw2_mdp/hw2_mdp.py"):
+        assert (home / path).read_bytes() == new_blank(weeks, path)
+    assert (home / TESTS).read_text().endswith("# fixed\n")
+    assert f"Kept your {answered}" in output
+    assert (output.count("Changed:"), "Changed: returns_to_go" in output, "A new rule." in output) == (1, True, True)
+    output = rlgrade("check")[1]
+    assert ("hw1_returns  100/100" in output, "Not started: hw2_mdp" in output, "Kept" in output) == (True, True, False)
+
+
+def test_any_change_counts_as_work(home, take_week_two):
+    notebook = json.loads((home / NOTEBOOK).read_bytes())
+    notebook["cells"][0]["source"].append("My written answer.")
+    (home / NOTEBOOK).write_text(json.dumps(notebook))
+    for path in (PY, EXPERIMENTS):
+        (home / path).write_text((home / path).read_text() + "# an idea (\n")
+    before = [(home / path).read_bytes() for path in (PY, NOTEBOOK, EXPERIMENTS)]
+    take_week_two()
+    assert [(home / path).read_bytes() for path in (PY, NOTEBOOK, EXPERIMENTS)] == before
+
+
+def test_running_a_notebook_or_changing_line_ends_is_no_work(weeks, home, take_week_two):
+    notebook = json.loads((home / NOTEBOOK).read_bytes())
+    notebook["cells"][-1]["execution_count"] = 4
+    (home / NOTEBOOK).write_text(json.dumps(notebook))
+    (home / PY).write_bytes((home / PY).read_bytes().replace(b"\n", b"\r\n"))
+    take_week_two()
+    assert [(home / path).read_bytes() for path in (PY, NOTEBOOK)] == [new_blank(weeks, PY), new_blank(weeks, NOTEBOOK)]
+
+
+def test_changes_to_other_files_are_not_lost(weeks, home, rlgrade):
+    for path in (TESTS, ".gitignore"):
+        (home / path).write_text("# mine\n")
+    output = rlgrade("update", weeks[1])[1]
+    (copy,) = home.glob(f".rlgrade/kept/*/{TESTS}")
+    assert copy.read_text() == (home / ".gitignore").read_text() == "# mine\n"
+    assert str(copy.relative_to(home)) in output
+
+
+def test_a_second_update_changes_nothing(weeks, home, rlgrade):
+    rlgrade("update", weeks[1])
+    before = contents(home)
+    assert rlgrade("update", weeks[1])[1].startswith("Your folder already had this release.")
+    assert contents(home) == before
+
+
+def test_an_assignment_that_a_release_drops_keeps_its_files(weeks, home, rlgrade):
+    rlgrade("update", weeks[1])
+    assert "hw2_mdp is not in this release" in rlgrade("update", weeks[0])[1]
+    assert (home / "assignments/hw2_mdp/hw2_mdp.py").is_file()
+
+
+def as_before_updates(home):
+    """Makes it a folder of the first release, which has no records. Gives that release's fingerprints."""
+    for folder in (".rlgrade", "update"):
+        shutil.rmtree(home / folder)
+    for file in ("blanks.zip", "engine/requirements.txt"):
+        (home / file).unlink()
+    return {path: fingerprint(path, data) for path, data in contents(home).items()}
+
+
+def test_a_folder_of_the_first_release_is_known_by_its_fingerprints(weeks, home, solved, take_week_two, monkeypatch):
+    fingerprints = as_before_updates(home)
+    for module in (blanks, updating):
+        monkeypatch.setattr(module, "first_release", lambda: fingerprints)
+    (home / PY).write_text(solved)
+    output = take_week_two()
+    assert (home / PY).read_text() == solved
+    assert [(home / path).read_bytes() == new_blank(weeks, path) for path in (NOTEBOOK, EXPERIMENTS)] == [True, True]
+    assert (output.count("Changed:"), "Changed: returns_to_go" in output) == (1, True)
+
+
+def test_the_zip_updates_an_unknown_folder_with_nothing_installed(weeks, home, solved):
+    as_before_updates(home)
+    (home / PY).write_text(solved)
+    (home / EXPERIMENTS).write_text("# mine\n")
+    (home / NOTEBOOK).unlink()
+    done = subprocess.run([sys.executable, "-I", "-S", weeks[1] / "student/update"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert ((home / PY).read_text(), (home / EXPERIMENTS).read_text()) == (solved, "# mine\n")
+    assert (done.stdout.count("Changed:"), "A new rule." in done.stdout) == (1, True)
+    assert list(load_course(home).assignments) == ["hw1_returns", "hw2_mdp"]
+
+
+def test_the_engine_is_installed_again_only_if_it_or_the_packages_changed(weeks, home, rlgrade, monkeypatch):
+    installs = []
+    monkeypatch.setattr(updating, "install", installs.append)
+    (home / ".venv").mkdir()
+    shutil.copy(home / "engine/requirements.txt", home / ".venv/.installed")
+    rlgrade("update", weeks[1])
+    assert installs == []
+    (home / ".venv/.installed").write_text("")  # as the first release left it
+    rlgrade("update", weeks[1])
+    assert installs == [home]
+    assert installing.is_out_of_date(home)
+
+
+@pytest.mark.parametrize("fault", ["absent", "not a zip", "another zip", "damaged", "escaping"])
+def test_an_unusable_release_changes_nothing(weeks, home, rlgrade, fault):
+    files = unzipped(weeks[1].read_bytes())
+    escaping = {
+        "student/../x": b"",
+        "student/.rlgrade/released.json": json.dumps({"../x": fingerprint("", b"")}).encode(),
+    }
+    made = {
+        "not a zip": b"text",
+        "another zip": zipped({"hw1_returns.py": b""}),
+        "damaged": zipped(files | {f"student/{TESTS}": b""}),
+        "escaping": zipped(escaping),
+    }
+    if fault in made:
+        (home.parent / "new.zip").write_bytes(made[fault])
+    before = contents(home.parent)
+    assert rlgrade("update", "../new.zip")[0] == 2
+    assert contents(home.parent) == before
+
+
+def test_an_instructors_course_is_not_updated(course, weeks, tmp_path, rlgrade, monkeypatch):
+    shutil.copy(course.root / "course.toml", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    status, output = rlgrade("update", weeks[1])
+    assert (status, "Run this in your `student` folder" in output) == (2, True)
