@@ -3,6 +3,8 @@
 Otter enters that folder before it imports a plugin, and a notebook, a REPL or `python -c` searches the current folder
 first. So rlgrade_otter.pth imports this module as Python starts, and it enters itself under a name inside Otter's own
 package, where no file of a student's can be found. It imports nothing more until Otter asks.
+
+PYTEST_DONT_REWRITE, or every pytest run would warn that this module was imported first.
 """
 
 import os

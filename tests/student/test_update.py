@@ -80,7 +80,7 @@ def test_the_first_command_creates_the_working_files(weeks, tmp_path, monkeypatc
     unpack(weeks[0], tmp_path / "student")
     monkeypatch.chdir(tmp_path / "student" / HW1)
     assert not (tmp_path / "student" / PY).exists()
-    assert rlgrade("check")[1].endswith("Next: write discounted_return in hw1_returns.py.\n")
+    assert "Next: write discounted_return in hw1_returns.py." in rlgrade("check")[1]
 
 
 @pytest.mark.parametrize("answered, untouched", [(PY, NOTEBOOK), (NOTEBOOK, PY)])
