@@ -20,8 +20,8 @@ from .hosting import contents
 
 def test_the_zip_is_the_folder_without_the_files_that_students_change(out):
     folder = contents(out / "student")
-    working = {f"hw1_returns/{name}" for name in ("hw1_returns.py", "hw1_returns.ipynb", "experiments.py")}
-    assert unzipped(folder["blanks.zip"]) == {path: folder.pop(f"assignments/{path}") for path in working}
+    working = {f"assignments/hw1_returns/{name}" for name in ("hw1_returns.py", "hw1_returns.ipynb", "experiments.py")}
+    assert unzipped(folder["blanks.zip"]) == {path: folder.pop(path) for path in working}
     del folder[".rlgrade/used-blanks.zip"]
     assert unzipped((out / "student.zip").read_bytes()) == within("student", folder)
 

@@ -47,6 +47,12 @@ def test_a_release_from_a_wheel_goes_the_whole_way(tmp_path):
     (home / "assignments/hw1_returns/hw1_returns.py").write_text(hw1)
     answer_in(home / "assignments/hw4_control/hw4_control.ipynb", hw4)
     assert "Next: fix returns_to_go" in shell(home, ".venv/bin/rlgrade", "check")
+    engine = next(home.glob(".venv/lib/*/site-packages/rlgrade/api.py"))
+    for way_in in (["check"], ["update", tmp_path / "release/student.zip"]):
+        engine.write_text("# an earlier engine")
+        (home / ".venv/.installed").write_text("an earlier release")
+        shell(home, ".venv/bin/rlgrade", *way_in)
+        assert "def grade" in engine.read_text()
     assert "Drew" in shell(home, "make", "plot", "ASSIGNMENT=hw1_returns")
     shell(home, "make", "pack")
 

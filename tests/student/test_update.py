@@ -73,7 +73,7 @@ def take_week_two(request, weeks, home, rlgrade):
 
 
 def new_blank(weeks, path):
-    return within("assignments", unzipped(unzipped(weeks[1].read_bytes())["student/blanks.zip"]))[path]
+    return unzipped(unzipped(weeks[1].read_bytes())["student/blanks.zip"])[path]
 
 
 def test_the_first_command_creates_the_working_files(weeks, tmp_path, monkeypatch, rlgrade):
@@ -213,3 +213,10 @@ def test_an_instructors_course_is_not_updated(course, weeks, tmp_path, rlgrade, 
     monkeypatch.chdir(tmp_path)
     status, output = rlgrade("update", weeks[1])
     assert (status, "Run this in your `student` folder" in output) == (2, True)
+
+
+def test_the_blanks_are_not_taken_for_the_work_when_the_whole_folder_is_handed_in(home, solved, rlgrade):
+    assert "in assignments/hw1_returns/hw1_returns.py" in rlgrade("check", ".")[1]
+    (home / PY).write_text(solved)
+    (result,) = json.loads(rlgrade("check", ".", "--json")[1])["submissions"]
+    assert (result["file"], result["score"], result["notes"]) == (PY, 100, [])

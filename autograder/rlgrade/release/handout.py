@@ -40,12 +40,12 @@ def handout_files(course: Course) -> Files:
     blanks: Files = {}
     for assignment in course.assignments.values():
         files |= within(f"assignments/{assignment.id}", _given_files(assignment))
-        blanks |= within(assignment.id, _working_files(assignment, values))
+        blanks |= within(f"assignments/{assignment.id}", _working_files(assignment, values))
     # The comment makes it differ between any two releases, which is how a folder notices that one has arrived.
     files[BLANKS] = zipped(blanks, comment=hashlib.sha256(zipped(files)).hexdigest().encode())
     manifest = {path: fingerprint(path, data) for path, data in files.items()}
     files[MANIFEST] = json.dumps(manifest, indent=2).encode()
-    return files | within("assignments", blanks) | {USED_BLANKS: files[BLANKS]}
+    return files | blanks | {USED_BLANKS: files[BLANKS]}
 
 
 def zip_files(handout: Files) -> Files:

@@ -1,12 +1,15 @@
 """Makes the working files from the blanks. One that the student has changed is never written."""
 
+import zipfile
+import zlib
 from pathlib import Path, PurePosixPath
 
+from rlgrade.errors import UsageError
 from rlgrade.saving import save
 from rlgrade.student.folder.contents import fingerprint, first_release
-from rlgrade.student.folder.layout import BLANKS, CHANGES, USED_BLANKS
+from rlgrade.student.folder.layout import BLANKS, CHANGES, USED_BLANKS, stays_inside
 from rlgrade.student.folder.stub_changes import stub_changes
-from rlgrade.zipping import Files, unzipped, within
+from rlgrade.zipping import Files, unzipped
 
 
 def refresh(root: Path) -> list[str]:
@@ -24,29 +27,40 @@ def refresh(root: Path) -> list[str]:
         elif blank != earlier.get(path) and file.is_file():
             current = file.read_bytes()
             given = fingerprint(path, earlier[path]) if path in earlier else first_release().get(path)
-            if fingerprint(path, current) == given:
-                earlier[path] = current
-            if fingerprint(path, blank) in (given, fingerprint(path, current)):
+            found = fingerprint(path, current)
+            if found == given:
+                earlier[path] = current  # the first release kept no other copy of its blanks
+            if fingerprint(path, blank) in (given, found):
                 continue
-            if fingerprint(path, current) == given:
+            if found == given:
                 save(file, blank)
                 lines.append(f"Renewed {path}, which you had not changed.")
             else:
                 left_alone[path] = current
     lines = [*_about_created(created), *lines, *_about_left_alone(left_alone, earlier, blanks)]
-    if not (root / USED_BLANKS).is_file() or (root / USED_BLANKS).read_bytes() != (root / BLANKS).read_bytes():
-        # Python knows a changed test by its date and size, and the files of every release have the same date.
-        for cached in root.glob("assignments/*/__pycache__/*.pyc"):
-            cached.unlink(missing_ok=True)
-        if left_alone:
-            save(root / CHANGES, "\n".join([*lines, ""]).encode())
-            lines.append(f"To read this again, open {CHANGES}.")
-        save(root / USED_BLANKS, (root / BLANKS).read_bytes())  # last, so that an interrupted run is taken up again
+    if left_alone:
+        save(root / CHANGES, "\n".join([*lines, ""]).encode())
+        lines.append(f"To read this again, open {CHANGES}.")
+    _note_release(root)  # last, so that an interrupted run is taken up again
     return lines
 
 
+def _note_release(root: Path) -> None:
+    used, released = root / USED_BLANKS, (root / BLANKS).read_bytes()
+    if used.is_file() and used.read_bytes() == released:
+        return
+    # Python knows a changed test by its date and size, and the files of every release have the same date.
+    for cached in root.glob("assignments/*/__pycache__/*.pyc"):
+        cached.unlink(missing_ok=True)
+    save(used, released)
+
+
 def _blanks_in(archive: Path) -> Files:
-    return within("assignments", unzipped(archive.read_bytes())) if archive.is_file() else {}
+    try:
+        blanks = unzipped(archive.read_bytes()) if archive.is_file() else {}
+    except (zipfile.BadZipFile, zlib.error):
+        raise UsageError(f"{archive} is damaged. Delete it, and take the latest release again.") from None
+    return {path: data for path, data in blanks.items() if stays_inside(path)}
 
 
 def _about_created(paths: list[str]) -> list[str]:

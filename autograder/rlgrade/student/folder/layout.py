@@ -26,3 +26,8 @@ def folder_around(start: Path) -> Path | None:
         if (folder / "course.toml").is_file():
             return folder if (folder / "install.py").is_file() and (folder / "engine").is_dir() else None
     return None
+
+
+def stays_inside(path: str) -> bool:
+    """Whether a path from a zip names a file in the folder."""
+    return not Path(path).anchor and ".." not in Path(path).parts

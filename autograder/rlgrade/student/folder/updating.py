@@ -10,7 +10,7 @@ from rlgrade.saving import save
 from rlgrade.student.folder.blanks import refresh
 from rlgrade.student.folder.contents import fingerprint, first_release
 from rlgrade.student.folder.installing import install, is_out_of_date
-from rlgrade.student.folder.layout import BLANKS, INSTALLED, KEPT, MANIFEST, TOP, folder_around
+from rlgrade.student.folder.layout import BLANKS, INSTALLED, KEPT, MANIFEST, TOP, folder_around, stays_inside
 from rlgrade.text import printable
 from rlgrade.zipping import Files
 
@@ -42,7 +42,7 @@ def _read_release(release: Path) -> Files:
         top = release if release.is_dir() else zipfile.Path(release, f"{TOP}/")
         manifest = (top / MANIFEST).read_bytes()
         fingerprints = json.loads(manifest)
-        if all(_stays_inside(path) for path in fingerprints):
+        if all(stays_inside(path) for path in fingerprints):
             files = {path: (top / path).read_bytes() for path in fingerprints}
             if all(fingerprint(path, data) == fingerprints[path] for path, data in files.items()):
                 return files | {MANIFEST: manifest}
@@ -52,10 +52,6 @@ def _read_release(release: Path) -> Files:
         f"Nothing was changed: {release} is damaged, is not a release, or is one from before updates were possible. "
         f"Download the latest {TOP}.zip of your course."
     )
-
-
-def _stays_inside(path: str) -> bool:
-    return not Path(path).anchor and ".." not in Path(path).parts
 
 
 def _replace_files(root: Path, files: Files, earlier: dict[str, str]) -> list[str]:
