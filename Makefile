@@ -63,8 +63,8 @@ test-long: $(VENV)/.installed-dev ## Run the tests that take minutes
 test-envs: $(VENV)/.installed-dev $(VENV)/.installed-envs ## Test the Box2D, MuJoCo and Atari experiments
 	$(BIN)/pytest -m envs $(ARGS)
 
-mutate: $(VENV)/.installed-mutate ## Grade every mechanical mutant of the references
-	$(BIN)/python benchmarks/mutate.py $(ARGS)
+mutate: $(VENV)/.installed-mutate ## Grade every mechanical mutant and fresh bug at 20 seeds
+	$(BIN)/python benchmarks/seeds.py $(ARGS)
 
 fresh-bugs: $(VENV)/.installed ## Grade the bugs that were written without sight of the checks
 	$(BIN)/python benchmarks/fresh_bugs.py benchmarks/fresh_bugs/*/*.toml $(ARGS)

@@ -11,6 +11,7 @@ import numpy as np
 
 from rlgrade.authoring.audit.claims import styles
 from rlgrade.course.layout import Assignment, load_course
+from rlgrade.grading.collect import Check
 from rlgrade.grading.grader import Grader
 from rlgrade.results import Curve, Result
 from rlgrade.submission.record import Submission
@@ -42,13 +43,18 @@ def convergence_only(seeds: range, start: int, step: int) -> Findings:
     with Grader(course, confinement="if-possible") as grader:
         for assignment in course.assignments.values():
             suite = grader.suite(assignment.id)
-            kept = {name: [c for c in checks if c.slow and not c.diagnose] for name, checks in suite.checks.items()}
+            kept = {name: list(filter(_measures_margins, checks)) for name, checks in suite.checks.items()}
             suite.checks = {name: checks for name, checks in kept.items() if checks}
-            for submission in correct_work(assignment) if suite.checks else ():
-                for suite.seed in seeds[start::step]:
-                    lost += losses(grader.grade(submission, list(suite.checks)), suite.seed)
+            for seed in seeds[start::step] if suite.checks else ():
+                suite.reseed(seed)
+                for submission in correct_work(assignment):
+                    lost += losses(grader.grade(submission, list(suite.checks)), seed)
                     seen += grader.observations
     return lost, seen
+
+
+def _measures_margins(check: Check) -> bool:
+    return "best_of" in check.body.__code__.co_names
 
 
 def print_margins(margins: list[Margin]) -> None:

@@ -4,7 +4,7 @@ import argparse
 import tomllib
 from pathlib import Path
 
-from rlgrade.authoring.audit.run import grade_all
+from rlgrade.authoring.audit.run import Job, grade_all
 from rlgrade.course.layout import load_course
 from rlgrade.submission.record import Submission
 
@@ -20,7 +20,9 @@ def main() -> int:
         for number, bug in enumerate(tomllib.loads(path.read_text(encoding="utf-8"))["bug"], 1):
             bugs.append(bug)
             label = f"{path.parent.name}/{path.stem} {number}"
-            submissions.append((Submission(label, path.stem, source=f"{solution}\n\n{bug['code']}"), bug["function"]))
+            submissions.append(
+                Job(Submission(label, path.stem, source=f"{solution}\n\n{bug['code']}"), bug["function"])
+            )
     caught = named = spread = 0
     for position, result in sorted(grade_all(course, args.seed, submissions), key=lambda pair: pair[0]):
         bug = bugs[position]
@@ -31,7 +33,11 @@ def main() -> int:
             named + bool(exercise and exercise.mistake),
             spread + bool(lost),
         )
-        verdict = f"{exercise.mistake}: {exercise.diagnosis}" if exercise else "SURVIVED"
+        verdict = (
+            f"{exercise.score / exercise.max_score:.0%} {exercise.mistakes} {exercise.diagnosis}"
+            if exercise
+            else "SURVIVED"
+        )
         print(f"{result.student} {bug['function']}: {bug['truth']}\n    -> {verdict}{' SPREAD' * bool(lost)}")
     print(f"{len(bugs)} bugs: {caught} caught, {named} named, {spread} cost another exercise points")
     return int(caught < len(bugs) or spread > 0)

@@ -1,20 +1,16 @@
-"""Grades every cosmic-ray mutant of the references. Each must lose points, or be recorded as equivalent."""
+"""Makes every cosmic-ray mutant of the references. seeds.py grades them."""
 
-import argparse
 import ast
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
-import msgspec
 from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
-from rlgrade.authoring.audit.run import grade_all
-from rlgrade.course.layout import Assignment, load_course
-from rlgrade.course.settings import Limits
+from rlgrade.course.layout import Assignment
 from rlgrade.submission.record import Submission
 
 EQUIVALENT = Path(__file__).with_name("equivalent_mutants.toml")
@@ -23,6 +19,7 @@ EQUIVALENT = Path(__file__).with_name("equivalent_mutants.toml")
 @dataclass(frozen=True)
 class Mutant:
     function: str
+    exercise: str
     line: str
     submission: Submission
 
@@ -41,7 +38,10 @@ def mutants(assignment: Assignment) -> Iterator[Mutant]:
                 new = mutated.splitlines(keepends=True)[1:]
                 line = next((ours for ours, theirs in zip(new, body, strict=True) if ours != theirs), None)
                 if line and _compiles(text := before + "".join(new) + after):
-                    yield Mutant(function.name, line.strip(), Submission("mutant", assignment.id, source=text))
+                    submission = Submission("mutant", assignment.id, source=text)
+                    yield Mutant(
+                        function.name, _exercise_for(function.name, source, assignment), line.strip(), submission
+                    )
 
 
 def _compiles(source: str) -> bool:
@@ -52,23 +52,15 @@ def _compiles(source: str) -> bool:
     return True
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("assignments", nargs="*", metavar="ID")
-    args, course = parser.parse_args(), load_course()
-    # Many mutants never end. The references need a small part of this, and an equivalent one must still pass.
-    course = replace(course, settings=msgspec.structs.replace(course.settings, limits=Limits(cpu_seconds=0.4)))
+def equivalent_mutants() -> set[tuple[str, str]]:
+    """Each as its function and its changed line."""
     reasons = tomllib.loads(EQUIVALENT.read_text(encoding="utf-8"))["equivalent"]
-    recorded = {pair for entry in reasons for pair in product(entry["functions"], entry["lines"])}
-    every = [mutant for name in args.assignments or course.assignments for mutant in mutants(course.assignment(name))]
-    results = grade_all(course, None, [(mutant.submission, mutant.function) for mutant in every])
-    survivors = [every[position] for position, result in results if result.score == result.max_score]
-    unexplained = sorted({(mutant.function, mutant.line) for mutant in survivors} - recorded)
-    for function, line in unexplained:
-        print(f"SURVIVED {function}: {line}")
-    print(f"{len(every)} mutants: {len(every) - len(survivors)} caught, {len(unexplained)} survivors not explained")
-    return int(bool(unexplained))
+    return {pair for entry in reasons for pair in product(entry["functions"], entry["lines"])}
 
 
-if __name__ == "__main__":
-    raise SystemExit(main())
+def _exercise_for(function: str, source: str, assignment: Assignment) -> str:
+    """The function itself or, for a helper, the first exercise that calls it."""
+    if function in assignment.points:
+        return function
+    definitions = [node for node in ast.parse(source).body if getattr(node, "name", None) in assignment.points]
+    return next(node.name for node in definitions if f"{function}(" in ast.unparse(node))  # type: ignore[attr-defined]

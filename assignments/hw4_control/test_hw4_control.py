@@ -1,209 +1,228 @@
 """Public tests of homework 4. Run `rlgrade check`, or `pytest` in this folder.
 
-These are a few worked examples. The hidden tests, which set your grade, go further: they try every rule
-in the docstrings on many more inputs. `student.f(...)` calls your `f`, and `Live("...")` is an argument
-that is built from that expression.
+The hidden tests, which set your grade, try every rule in the docstrings on many more inputs.
+`student.f(...)` calls your `f`, and `solution.f(...)` looks up what a correct one gives for these very arguments.
 """
 
 import numpy as np
+import pytest
 
-from rlgrade.testing import Live, as_numbers, expect_close, expect_draws, expect_repeatable, grades, seeded_rng, unpack
+from rlgrade.envs import Scripted
+from rlgrade.rl import expect_seeded_draws, expect_seeded_loop, same_draws, same_loop
+from rlgrade.testing import grades, same_result, same_update, seeded_rng
 
-Q = np.array([[1.0, 0.0], [4.0, 8.0]])
-TD_LEARNERS = ("train_sarsa", "train_q_learning", "train_expected_sarsa")
-CORRIDOR = Live("Recorder(Corridor(2), seed=0)")  # one action; each of its two steps pays -1
-TWO_DOORS = Live("Recorder(TableEnv({0: {0: [(1.0, 0, -1.0, True)], 1: [(1.0, 0, 1.0, True)]}}), seed=0)")
-GREEDY = Live("lambda episode: 0.0")
-UNCHANGED = "Q did not change. Assign to Q[s, a]: a copy or a returned value is not seen."
-BOOTSTRAPS = "When `terminated` is true there is no next value: the target is just r."
-
-
-def expect_step(step, args, expected, hints):
-    """After `step(Q, *args)`, Q[0, 0] is `expected` and the rest is as it was."""
-    after = step.outcome(Q, *args, may_change=True).changed.get(0, Q)
-    expect_close(as_numbers(after, Q.shape, "`Q`")[0, 0], expected, "`Q[0, 0]`", hints={UNCHANGED: 1.0, **hints})
-    expect_close(after, [[expected, 0], [4, 8]], "`Q`")
+STEPS = ("sarsa_step", "q_learning_step", "expected_sarsa_step")
+LEARNERS = ("train_sarsa", "train_q_learning", "train_expected_sarsa", "train_mc_control")
+Q = np.array([[1.0, 0.0, 6.0], [4.0, 8.0, 2.0], [-3.0, -1.0, -9.0], [5.0, 5.0, -2.0], [9.5, 3.0, 0.5]])
 
 
-def train(learner, env, n_episodes, alpha, gamma, epsilon):
-    return unpack(learner(env, n_episodes, alpha, gamma, epsilon, seeded_rng(0)), "Q", "episode_returns")
-
-
-@grades("epsilon_greedy_probs")
-def test_one_best_action(student):
-    """Every action, the best included, gets a share of epsilon"""
-    hints = {
-        "The best action gets its share of epsilon too, on top of 1 - epsilon.": [0.05, 0.8, 0.05, 0.05],
-        "Exploration is spread over all the actions, the best included.": [0.2 / 3, 0.8, 0.2 / 3, 0.2 / 3],
-        "epsilon is the chance of exploring, not of being greedy.": [0.2, 0.4, 0.2, 0.2],
-    }
-    got = student.epsilon_greedy_probs(np.array([-3.0, -1.0, -2.0, -4.0]), 0.2)
-    expect_close(got, [0.05, 0.85, 0.05, 0.05], hints=hints)
+@grades("epsilon_greedy_probs", weight=2)
+@pytest.mark.parametrize(
+    "q, epsilon",
+    [
+        ([1.0, 3.0, 2.0, 0.0], 0.2),
+        ([-3.0, -1.0, -2.0], 0.3),
+        ([7.0, -9.0], 0.1),
+        ([0.5, 0.501, 0.25], 0.6),
+        ([2.0, 4.0], 0.0),
+        ([2.0, 4.0], 1.0),
+    ],
+)
+def test_one_best_action(student, solution, q, epsilon):
+    """With one best action, each has its share"""
+    same_result(student.epsilon_greedy_probs, solution.epsilon_greedy_probs, np.array(q), epsilon)
 
 
 @grades("epsilon_greedy_probs")
-def test_tied_actions(student):
-    """Tied best actions share 1 - epsilon"""
-    hints = {"argmax finds only the first of the best actions.": [0.05, 0.85, 0.05, 0.05]}
-    got = student.epsilon_greedy_probs(np.array([1.0, 3.0, 3.0, 0.0]), 0.2)
-    expect_close(got, [0.05, 0.45, 0.45, 0.05], hints=hints)
+@pytest.mark.parametrize("q", [[1.0, 3.0, 3.0, 0.0], [0.0, 0.0, 0.0, 0.0], [2.0, 1.0, 2.0, 2.0]])
+def test_tied_actions(student, solution, q):
+    """Tied best actions share the greedy choice"""
+    same_result(student.epsilon_greedy_probs, solution.epsilon_greedy_probs, np.array(q), 0.2)
+
+
+@grades("epsilon_greedy", weight=2)
+@pytest.mark.parametrize(
+    "q, epsilon", [([1.0, 3.0, 2.0], 0.3), ([-1.0, -5.0, -2.0], 0.8), ([2.0, 4.0], 0.0), ([2.0, 4.0], 1.0)]
+)
+def test_exploring(student, solution, q, epsilon):
+    """With one best action, it explores at the right rate and over all actions"""
+    same_draws(student.epsilon_greedy, solution.epsilon_greedy, np.array(q), epsilon, seed=0, n=500)
 
 
 @grades("epsilon_greedy")
-def test_exploring(student):
-    """It explores with probability epsilon, and draws with rng"""
-    q = np.array([1.0, 3.0, 2.0])
-    expect_draws(student.epsilon_greedy, [q, 0.3], {0: 0.1, 1: 0.8, 2: 0.1}, seed=0, n=200)
-    expect_repeatable(lambda: student.epsilon_greedy.repeat(40, q, 0.9, seeded_rng(0)))
-
-
-@grades("epsilon_greedy")
-def test_breaking_ties(student):
+@pytest.mark.parametrize("q", [[3.0, 1.0, 3.0], [0.0, 0.0, 0.0, 0.0]])
+def test_breaking_ties(student, solution, q):
     """Tied best actions are equally likely"""
-    expect_draws(student.epsilon_greedy, [np.array([3.0, 1.0, 3.0]), 0.0], {0: 0.5, 2: 0.5}, seed=0, n=100)
+    same_draws(student.epsilon_greedy, solution.epsilon_greedy, np.array(q), 0.0, seed=0, n=200)
+
+
+@grades("epsilon_greedy", weight=0.5, diagnose=False)
+def test_draws_are_seeded(student):
+    """All its randomness comes from rng"""
+    expect_seeded_draws(student.epsilon_greedy, np.array([1.0, 0.0, 1.0]), 0.5, seed=0)
+
+
+@grades("linear_epsilon", weight=2)
+@pytest.mark.parametrize(
+    "args", [(0, 1.0, 0.5, 4), (1, 1.0, 0.5, 4), (3, 1.0, 0.5, 4), (1, 0.8, 0.1, 10), (70, 0.9, 0.05, 100)]
+)
+def test_along_the_line(student, solution, args):
+    """A straight line from start, over the duration"""
+    same_result(student.linear_epsilon, solution.linear_epsilon, *args)
 
 
 @grades("linear_epsilon")
-def test_along_the_line(student):
-    """A straight line from start to end"""
-    hints = {
-        "The line reaches `end` at episode `duration`, not one episode earlier.": 5 / 6,
-        "The line heads for 0. It should head for `end`.": 0.75,
-    }
-    expect_close(student.linear_epsilon(0, 1.0, 0.5, 4), 1.0)
-    expect_close(student.linear_epsilon(1, 1.0, 0.5, 4), 0.875, hints=hints)
+@pytest.mark.parametrize("args", [(4, 1.0, 0.5, 4), (6, 1.0, 0.5, 4), (50, 0.8, 0.1, 10), (1, 0.6, 0.2, 1)])
+def test_after_the_line(student, solution, args):
+    """From the end of the duration on, it is end"""
+    same_result(student.linear_epsilon, solution.linear_epsilon, *args)
 
 
-@grades("linear_epsilon")
-def test_after_the_line(student):
-    """It stays at end"""
-    expect_close(student.linear_epsilon(6, 1.0, 0.5, 4), 0.5, hints={"It should stop falling at `end`.": 0.25})
-
-
-@grades("exponential_epsilon")
-def test_decay(student):
+@grades("exponential_epsilon", weight=2)
+@pytest.mark.parametrize(
+    "args", [(0, 0.8, 0.05, 0.5), (3, 0.8, 0.05, 0.5), (2, 1.0, 0.1, 0.9), (10, 0.6, 0.0, 0.75), (5, 0.4, 0.1, 1.0)]
+)
+def test_decay(student, solution, args):
     """Each episode multiplies epsilon by rate"""
-    hints = {"Episodes count from 0, so episode 0 uses `start` itself.": 0.4}
-    expect_close(student.exponential_epsilon(0, 0.8, 0.05, 0.5), 0.8, hints=hints)
-    expect_close(student.exponential_epsilon(3, 0.8, 0.05, 0.5), 0.1)
+    same_result(student.exponential_epsilon, solution.exponential_epsilon, *args)
 
 
 @grades("exponential_epsilon")
-def test_floor(student):
-    """It never falls below end"""
-    hints = {"It should stop falling at `end`.": 0.05}
-    expect_close(student.exponential_epsilon(4, 0.8, 0.3, 0.5), 0.3, hints=hints)
+@pytest.mark.parametrize("args", [(4, 0.8, 0.3, 0.5), (100, 1.0, 0.1, 0.9)])
+def test_floor(student, solution, args):
+    """It falls as far as end, and no further"""
+    same_result(student.exponential_epsilon, solution.exponential_epsilon, *args)
 
 
-@grades("sarsa_step")
-def test_sarsa_target(student):
-    """The target uses the next action"""
-    hints = {"That is Q-learning's target. SARSA uses Q[s_next, a_next].": 2.75, "gamma is missing.": 2.25}
-    expect_step(student.sarsa_step, (0, 0, 2.0, 1, 0, False, 0.25, 0.75), 2.0, hints)
-
-
-@grades("sarsa_step")
-def test_sarsa_last_step(student):
-    """The last step does not bootstrap"""
-    expect_step(student.sarsa_step, (0, 0, 2.0, 1, 0, True, 0.25, 0.75), 1.25, {BOOTSTRAPS: 2.0})
-
-
-@grades("q_learning_step")
-def test_q_learning_target(student):
-    """The target uses the best next value"""
-    hints = {
-        "The next value is not discounted.": 3.25,
-        "Use the largest value in Q[s_next], not the index of it.": 1.4375,
-        "Use the largest value in Q[s_next], not that of the action just taken.": 2.0,
+def expect_step(student, solution, exercise, s, a, r, s_next, a_next, terminated, alpha, gamma):
+    args = {
+        "sarsa_step": (Q, s, a, r, s_next, a_next, terminated, alpha, gamma),
+        "q_learning_step": (Q, s, a, r, s_next, terminated, alpha, gamma),
+        "expected_sarsa_step": (Q, s, a, r, s_next, terminated, alpha, gamma, 0.3),
     }
-    expect_step(student.q_learning_step, (0, 0, 2.0, 1, False, 0.25, 0.75), 2.75, hints)
+    same_update(student[exercise], solution[exercise], *args[exercise])
 
 
-@grades("q_learning_step")
-def test_q_learning_last_step(student):
-    """The last step does not bootstrap"""
-    expect_step(student.q_learning_step, (0, 0, 2.0, 1, True, 0.25, 0.75), 1.25, {BOOTSTRAPS: 2.75})
+@grades(*STEPS, weight=2)
+@pytest.mark.parametrize(
+    "s, a, r, s_next, a_next, alpha, gamma",
+    [
+        (0, 0, 2.0, 1, 2, 0.25, 0.75),
+        (1, 2, -1.0, 2, 0, 0.1, 0.9),
+        (2, 1, 300.0, 0, 2, 0.25, 0.9),
+        (4, 0, 0.5, 3, 2, 0.75, 0.5),
+        (1, 1, -2.0, 1, 1, 0.25, 0.75),
+        (0, 2, 2.0, 4, 1, 0.25, 0.0),
+        (0, 2, 2.0, 4, 1, 0.0, 0.75),
+    ],
+)
+def test_ordinary_step(student, solution, exercise, s, a, r, s_next, a_next, alpha, gamma):
+    """An ordinary step bootstraps from the next state"""
+    expect_step(student, solution, exercise, s, a, r, s_next, a_next, False, alpha, gamma)
 
 
-@grades("expected_sarsa_step")
-def test_expected_sarsa_target(student):
-    """The target averages over the epsilon-greedy policy"""
-    hints = {
-        "That is Q-learning's target. Average over the epsilon-greedy probabilities.": 2.75,
-        "That is the plain mean. Weight each action by its epsilon-greedy probability.": 2.375,
-    }
-    expect_step(student.expected_sarsa_step, (0, 0, 2.0, 1, False, 0.25, 0.75, 0.2), 2.675, hints)
+@grades(*STEPS)
+@pytest.mark.parametrize("s, a, r, s_next, a_next", [(0, 0, 2.0, 1, 2), (1, 2, -1.0, 2, 0), (4, 1, 10.0, 3, 1)])
+def test_terminal_step(student, solution, exercise, s, a, r, s_next, a_next):
+    """A terminal step moves the entry towards the reward alone"""
+    expect_step(student, solution, exercise, s, a, r, s_next, a_next, True, 0.25, 0.75)
 
 
-@grades("expected_sarsa_step")
-def test_expected_sarsa_last_step(student):
-    """The last step does not bootstrap"""
-    expect_step(student.expected_sarsa_step, (0, 0, 2.0, 1, True, 0.25, 0.75, 0.2), 1.25, {BOOTSTRAPS: 2.675})
+def expect_training(only, student, solution, exercise, env, n_episodes, alpha, gamma, epsilon, seed=0, draws=0):
+    args = (env, n_episodes, alpha, gamma, epsilon, seeded_rng(seed))
+    same_loop(student[exercise], solution[exercise], *args, returns=("Q", "episode_returns"), only=only, draws=draws)
 
 
-@grades(*TD_LEARNERS)
-def test_corridor(student, exercise):
-    """Two episodes along a corridor"""
-    table, returns = train(student[exercise], CORRIDOR, 2, 0.5, 0.5, GREEDY)
-    hints = {
-        "Q starts again in every episode, or only one episode is played.": [[-0.5], [-0.5], [0]],
-        "The last step of an episode needs its update too.": [[-0.75], [0], [0]],
-        "The next value is not discounted.": [[-1], [-0.75], [0]],
-    }
-    expect_close(table, [[-0.875], [-0.75], [0]], "`Q`", hints=hints)
-    hints = {"An episode's return is its plain reward sum.": [-1.5, -1.5], "Start each sum at 0.": [-2, -4]}
-    expect_close(returns, [-2, -2], "`episode_returns`", hints=hints)
+def step_sizes(exercise):
+    return (0.25, None) if exercise == "train_mc_control" else (0.25,)
 
 
-@grades(*TD_LEARNERS)
-def test_truncation(student, exercise):
-    """A truncated episode ends, and its last step still bootstraps"""
-    env = Live("Recorder(gym.wrappers.TimeLimit(TableEnv({0: {0: [(1.0, 0, 4.0, False)]}}), 2), seed=0)")
-    table, _ = train(student[exercise], env, 1, 0.5, 0.5, GREEDY)
-    hints = {"Only `terminated` removes the bootstrap term; `truncated` does not.": [[3]]}
-    expect_close(table, [[3.5]], "`Q`", hints=hints)
+@grades(*LEARNERS, weight=2)
+@pytest.mark.parametrize(
+    "episodes",
+    [
+        [([0, 1, 2], [1, 2], "terminated"), ([0, 1, 2], [4, -1], "terminated")],
+        [([1, 0, 1, 1, 2, 0], [2.5, -100, 3, 1, 0.5], "terminated"), ([2, 1, 0], [-2, 7], "terminated")],
+        [([0, 1], [-3], "terminated"), ([1, 0, 1, 0], [-1, -2, 4], "terminated"), ([0, 2], [1.5], "terminated")],
+    ],
+)
+def test_one_action(student, solution, exercise, episodes):
+    """With a single action, Q follows from the steps taken"""
+    for alpha in step_sizes(exercise):
+        env = Scripted(3, 1, episodes)
+        expect_training("Q", student, solution, exercise, env, len(episodes), alpha, 0.75, lambda i: 0.5)
 
 
-@grades("train_mc_control")
-def test_mean_returns(student):
-    """Q is the mean discounted return when alpha is None"""
-    table, returns = train(student.train_mc_control, CORRIDOR, 2, None, 0.5, GREEDY)
-    expect_close(table, [[-1.5], [-1], [0]], "`Q`", hints={"The returns are not discounted.": [[-2], [-1], [0]]})
-    expect_close(returns, [-2, -2], "`episode_returns`")
+@grades(*LEARNERS, weight=2)
+@pytest.mark.parametrize("seed", range(10))
+def test_two_actions(student, solution, exercise, seed):
+    """With a choice of actions, Q follows from the steps taken"""
+    env = Scripted(3, 2, [([0, 1, 0], [1, 2], "terminated"), ([1, 0, 1, 2], [3, -1, 2], "terminated")], bonus=0.5)
+    alpha = step_sizes(exercise)[-1]
+    expect_training("Q", student, solution, exercise, env, 2, alpha, 0.75, lambda i: [0.9, 0.7][i % 2], seed)
 
 
-@grades("train_mc_control")
-def test_first_visit(student):
-    """Only the earliest visit counts, here with a constant step"""
-    env = Live("Recorder(gym.wrappers.TimeLimit(TableEnv({0: {0: [(1.0, 0, 4.0, False)]}}), 2), seed=0)")
-    hints = {
-        "That is the last visit. Going backwards, the first one that you meet is the latest.": [[2]],
-        "When `alpha` is a number, it is the step size.": [[8]],
-    }
-    expect_close(train(student.train_mc_control, env, 1, 0.5, 1.0, GREEDY)[0], [[4]], "`Q`", hints=hints)
+@grades(*LEARNERS)
+@pytest.mark.parametrize("ending", ["truncated", "both"])
+@pytest.mark.parametrize("n_episodes", [1, 2])
+def test_truncation(student, solution, exercise, ending, n_episodes):
+    """In episodes that are truncated, Q follows from the steps taken"""
+    env = Scripted(2, 1, [([0, 1, 0], [4, 2], ending)])
+    expect_training("Q", student, solution, exercise, env, n_episodes, 0.25, 0.75, lambda i: 0.5)
 
 
-@grades(*TD_LEARNERS, "train_mc_control")
-def test_schedule(student, exercise):
-    """It explores while epsilon is 1, and takes the better door once it is 0"""
-    table, returns = train(student[exercise], TWO_DOORS, 60, 1.0, 1.0, Live("lambda episode: float(episode < 45)"))
-    expect_close(table, [[-1, 1]], "`Q`")
-    last = as_numbers(returns, (60,), "`episode_returns`")[45:]
-    expect_close(last, np.ones(15), "`episode_returns[45:]`")
+@grades(*LEARNERS, weight=0.5)
+@pytest.mark.parametrize("ending", ["terminated", "truncated"])
+def test_episode_returns(student, solution, exercise, ending):
+    """episode_returns holds each episode's sum of rewards"""
+    env = Scripted(3, 1, [([0, 1, 2], [1.5, -4], ending), ([1, 0, 2], [0.5, 2], ending)])
+    expect_training("episode_returns", student, solution, exercise, env, 2, 0.25, 0.75, lambda i: 0.5)
+
+
+@grades(*LEARNERS, weight=2)
+@pytest.mark.parametrize(
+    "epsilons, rewards, draws",
+    [([1.0, 0.0, 0.0], [-1, 1], 60), ([0.0, 0.0, 1.0], [1, -3], 60), ([0.5, 0.7, 0.3], [1, 2], 300)],
+)
+def test_exploration(student, solution, exercise, epsilons, rewards, draws):
+    """Actions are epsilon-greedy on the current Q, with ties shared and with each episode's epsilon"""
+    first, second = rewards
+    episodes = [([0, 2], [first], "terminated"), ([0, 1, 0, 2], [second, 1, first], "terminated")]
+    env, alpha = Scripted(3, 2, episodes, bonus=0.5), step_sizes(exercise)[-1]
+    expect_training("actions", student, solution, exercise, env, 3, alpha, 0.0, lambda i: epsilons[i % 3], draws=draws)
+
+
+@grades(*LEARNERS, weight=0.5, diagnose=False)
+def test_training_is_seeded(student, exercise):
+    """All its randomness comes from rng, and nothing carries over from one call to the next"""
+    env = Scripted(8, 4, [(range(8), [-1, -2, -1, -3, -1, -2, -1], "terminated")])
+    expect_seeded_loop(student[exercise], env, 10, 0.25, 0.75, lambda i: 0.5, seed=0)
+
+
+GRID = (np.array([0.0, -1.0]), np.array([1.0, 1.0]), np.array([2, 3]))
+BOX = (np.array([-2.0, 2.0, -8.0]), np.array([2.0, 10.0, -2.0]), np.array([5, 4, 3]))
+
+
+@grades("discretize", weight=2)
+@pytest.mark.parametrize(
+    "observation, grid",
+    [
+        ([0.7, -0.9], GRID),
+        ([0.2, 0.1], GRID),
+        ([0.4, 0.9], GRID),
+        ([-0.3, 7.9, -2.5], BOX),
+        ([1.1, 2.5, -5.9], BOX),
+        ([-1.5, 5.0, -4.2], BOX),
+        ([0.3, 9.0, -7.0], BOX),
+    ],
+)
+def test_inside_the_grid(student, solution, observation, grid):
+    """Equal cells, numbered in row-major order"""
+    same_result(student.discretize, solution.discretize, np.array(observation), *grid)
 
 
 @grades("discretize")
-def test_cell_numbers(student):
-    """The last coordinate changes fastest"""
-    hints = {"The first coordinate changes fastest in your numbering; it should be the last.": 1}
-    got = student.discretize(np.array([0.7, -0.9]), np.array([0.0, -1.0]), np.array([1.0, 1.0]), np.array([2, 3]))
-    expect_close(got, 3, hints=hints)
-
-
-@grades("discretize")
-def test_outside_the_range(student):
-    """A value outside the range, or at its top, falls in the nearest cell"""
-    low, high, bins = np.array([0.0]), np.array([1.0]), np.array([4])
-    hints = {"The last cell is number bins - 1.": 4}
-    for value, cell in [(1.0, 3), (7.0, 3), (-7.0, 0), (0.45, 1)]:
-        expect_close(student.discretize(np.array([value]), low, high, bins), cell, hints=hints)
+@pytest.mark.parametrize("observation", [[0.2, 1.0], [1.0, -0.9], [0.0, -1.0], [0.2, 7.0], [0.7, -6.9], [-0.2, -1.1]])
+def test_on_and_past_the_bounds(student, solution, observation):
+    """Values on or past the bounds fall in the nearest cell"""
+    same_result(student.discretize, solution.discretize, np.array(observation), *GRID)

@@ -3,13 +3,37 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, Self
 
+import msgspec
+
 Status = Literal["passed", "failed", "not started"]
+Kind = Literal["slip", "misconception", "algorithm"]
+Verdict = Literal["passed", "failed", "not judged", "not tried"]
 
 
 @dataclass(frozen=True)
 class CheckResult:
     title: str
     passed: bool
+    verdict: Verdict = "passed"
+    """A check is not judged when another fault hides what it is about, and not tried after a runaway."""
+    weight: float = 1
+    cost: float = 0
+    """In points. It is 0 where the mistakes found set the marks."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One mistake in one exercise."""
+
+    id: str | None
+    """None where the evidence fits several."""
+    kind: Kind
+    message: str
+    evidence: str = ""
+    cost: float = 0
+    """In points."""
+    is_repeat: bool = False
+    """Whether it is charged in full in another exercise."""
 
 
 @dataclass(frozen=True)
@@ -32,17 +56,19 @@ class ExerciseResult:
     max_score: float
     status: Status
     mistake: str | None = None
+    """The first of `mistakes`."""
     diagnosis: str = ""
-    """What the named mistake is, in words. `message` includes it."""
+    """What the first mistake is, in words. `message` includes it."""
     message: str = ""
     """All that the student reads, as plain text. Lines indented by four spaces are code or values."""
     checks: list[CheckResult] = field(default_factory=list)
     curve: Curve | None = None
-
-    @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> Self:
-        checks = [CheckResult(**check) for check in data["checks"]]
-        return cls(**{**data, "checks": checks, "curve": data["curve"] and Curve(**data["curve"])})
+    mistakes: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    is_explained: bool = False
+    """Whether the findings account for every failure, and so set the marks."""
+    details: str = ""
+    """The part of `message` that is about no finding, nor about the marks."""
 
 
 @dataclass(frozen=True)
@@ -75,5 +101,4 @@ class Result:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
-        stored = {name: data[name] for name in cls.__dataclass_fields__ if name in data}
-        return cls(**{**stored, "exercises": [ExerciseResult.from_dict(entry) for entry in data["exercises"]]})
+        return msgspec.convert(data, cls)

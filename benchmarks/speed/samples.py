@@ -6,18 +6,20 @@ from pathlib import Path
 
 from rlgrade.authoring.audit.claims import claims
 from rlgrade.course.layout import Assignment
+from rlgrade.course.settings import Rubric
 
+ENDLESS = {"never-ends", "dp-tie-cycle"}
 _serial = itertools.count()
 
 
 class Samples:
     def __init__(self, assignment: Assignment) -> None:
-        every = list(claims(assignment))
+        every = list(claims(assignment, Rubric()))
         self.id, self._chance = assignment.id, random.Random(0)
         self.correct = [claim.submission.source for claim in every if claim.topic in ("reference", "other styles")]
         self.blank = assignment.stub.read_text(encoding="utf-8")
         # An endless loop costs its CPU budget by design, which says nothing of the grader's speed.
-        ends = [claim for claim in every if claim.mistake not in (None, "never-ends", "dp-tie-cycle")]
+        ends = [claim for claim in every if claim.topic == "mistakes" and not ENDLESS.intersection(claim.mistakes)]
         self._buggy = [claim.submission.source for claim in ends]
 
     def buggy(self, n: int) -> list[str]:

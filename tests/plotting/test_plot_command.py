@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from matplotlib.image import imread
 
-from rlgrade.plotting import watchdog
+from rlgrade import stalling
 
 RETURNS = """
 def discounted_return(rewards, gamma):
@@ -80,7 +80,7 @@ def train_q_learning(env, *arguments):
 
 
 def test_a_loop_that_uses_no_environment_is_stopped(plot, monkeypatch):
-    monkeypatch.setattr(watchdog, "PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(stalling, "PATIENCE_SECONDS", 0.5)
     code = "\ndef discounted_return(rewards, gamma):\n    while True:\n        gamma = abs(gamma)\n"
     status, output, _ = plot("hw1_returns", code=RETURNS + code)
     assert status == 1
@@ -148,8 +148,8 @@ def test_code_that_ends_the_worker_costs_one_figure(plot):
 
 
 def test_code_that_sleeps_through_the_watchdog_is_stopped(plot, monkeypatch):
-    monkeypatch.setattr(watchdog, "PATIENCE_SECONDS", 0.5)
-    monkeypatch.setattr(watchdog, "GRACE_SECONDS", 0.5)
+    monkeypatch.setattr(stalling, "PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(stalling, "GRACE_SECONDS", 0.5)
     status, output, _ = plot("hw1_returns", code=returns_with("import time; time.sleep(9999)"))
     assert (status, "without progress" in output) == (1, True)
 

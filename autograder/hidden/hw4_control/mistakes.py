@@ -1,17 +1,7 @@
-from ..shared_mistakes import episode_loop_mistakes, epsilon_greedy_mistakes, other_generator
-from .mistakes_in_loops import LOOPS, MONTE_CARLO, TRAINERS
-from .mistakes_in_steps import DECAY, DISCRETISATION, EXPECTATIONS, PROBABILITIES, TARGETS, UPDATES
+"""Homework 4 has the shared mistakes, and those in the other mistakes_*.py files of this folder."""
 
-MISTAKES = [
-    *TARGETS,
-    *UPDATES,
-    *EXPECTATIONS,
-    *epsilon_greedy_mistakes("epsilon_greedy_probs"),
-    *PROBABILITIES,
-    other_generator(f"epsilon_greedy {TRAINERS}"),
-    *DECAY,
-    *LOOPS,
-    *MONTE_CARLO,
-    *episode_loop_mistakes(TRAINERS),
-    *DISCRETISATION,
-]
+from rlgrade.testing import mistakes_in
+
+from ..mistakes import episodes, exploration, updates
+
+MISTAKES = mistakes_in(updates, exploration, episodes)

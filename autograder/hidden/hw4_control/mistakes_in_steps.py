@@ -1,406 +1,284 @@
-"""Mistakes in the functions that do one calculation. A training loop that inlines one is diagnosed from here too."""
+"""Mistakes in one update, or in the probabilities. A training loop that inlines one is diagnosed from here too."""
 
-from rlgrade.grading.diagnosis.catalogue import Mistake, edit, rewrite
+import numpy as np
 
-from ..shared_mistakes import SHARE, SPREAD
+from rlgrade.testing import MISCONCEPTION, OTHER_ALGORITHM, SLIP, mistake
 
-STEPS = "sarsa_step q_learning_step expected_sarsa_step"
-TARGET = "r if terminated else r + gamma * next_value"
-UPDATE = "Q[s, a] += alpha * (target - Q[s, a])"
-MAX, SAMPLED = "Q[s_next].max()", "Q[s_next, a_next]"
-EXPECTED = "epsilon * q.sum() / len(q) + (1 - epsilon) * q.max()"
-CELLS = "np.clip(np.floor(position), 0, bins - 1)"
-FLATTEN = "np.ravel_multi_index(tuple(cells), tuple(bins))"
-BY_HAND = "cells @ np.append(np.cumprod(bins[:0:-1])[::-1], 1)"
+from ..parts import exploration, updates
+from . import parts
+from .parts import Update, learn
+
+LOOPS = ("train_sarsa", "train_q_learning", "train_expected_sarsa", "train_mc_control")
 
 
-def step(id, message, *alternatives):
-    return Mistake(id, message, *(edit(STEPS, changes) for changes in alternatives))
+@mistake("q-state-zero-falsy", SLIP, parts.target_of)
+def state_zero_falsy(u: Update, next_value: float) -> float:
+    """When the next state is 0 you do not bootstrap: 0 is false in Python."""
+    return updates.td_target(u.r, next_value, u.terminated or not u.s_next, u.gamma)
 
 
-def expectation(id, message, *formulas):
-    return Mistake(id, message, *(edit("expected_sarsa_step", {EXPECTED: formula}) for formula in formulas))
+@mistake("q-alpha-as-gamma", MISCONCEPTION, parts.target_of)
+def alpha_as_gamma(u: Update, next_value: float) -> float:
+    """The step size stands where the discount belongs."""
+    return updates.td_target(u.r, next_value, u.terminated, u.alpha)
 
 
-TARGETS = [
-    step(
-        "q-state-zero-falsy",
-        "When the next state is 0 you do not bootstrap: 0 is false in Python.",
-        {"r if terminated": "r if terminated or not s_next"},
-    ),
-    step(
-        "q-no-terminal-mask",
-        "On a terminal step your target still adds gamma times the next value. Nothing follows the end of an episode.",
-        {"r if terminated else ": ""},
-    ),
-    step(
-        "q-terminal-reward-lost",
-        "On a terminal step you drop the reward too. Only the bootstrap term goes.",
-        {"r if terminated": "0 if terminated"},
-    ),
-    step(
-        "q-mask-flipped",
-        "You bootstrap only on terminal steps. It is the other way round.",
-        {"if terminated": "if not terminated"},
-    ),
-    step("q-no-gamma", "Gamma is missing from your target.", {"gamma * ": ""}),
-    step("q-alpha-as-gamma", "The step size stands where the discount belongs.", {"gamma * ": "alpha * "}),
-    step(
-        "q-gamma-on-reward",
-        "Gamma multiplies the reward too. It discounts only the next value.",
-        {"r + gamma * next_value": "gamma * (r + next_value)"},
-        {TARGET: "gamma * (r + next_value * (not terminated))"},
-    ),
-    step(
-        "q-gamma-on-difference",
-        "A bracket puts the old value under gamma. Only the next value is discounted.",
-        {"(target - Q[s, a])": "(target - gamma * Q[s, a])"},
-        {"(target - Q[s, a])": "(target - (1 if terminated else gamma) * Q[s, a])"},
-    ),
-    step(
-        "q-minus-for-times",
-        "A minus or plus stands between gamma and the next value. They are multiplied.",
-        {"gamma * next_value": "gamma - next_value"},
-        {TARGET: "r + gamma - next_value * (not terminated)"},
-        {"gamma * next_value": "gamma + next_value"},
-    ),
-    step(
-        "q-zero-gamma-falsy",
-        "With gamma = 0 you use another gamma. Is 0 being read as 'not given'?",
-        *({"gamma * ": f"(gamma or {default}) * "} for default in (1.0, 0.99)),
-    ),
-    Mistake(
-        "q-current-state",
-        "You bootstrap from the state just left, not from the next one.",
-        edit("q_learning_step expected_sarsa_step", {"Q[s_next]": "Q[s]"}),
-        edit("sarsa_step", {SAMPLED: "Q[s, a_next]"}),
-    ),
-    Mistake(
-        "q-same-action",
-        "You bootstrap from the action just taken, in the next state. Look again at which next value this method uses.",
-        edit("q_learning_step", {MAX: "Q[s_next, a]"}),
-        edit("sarsa_step", {SAMPLED: "Q[s_next, a]"}),
-    ),
-    Mistake(
-        "q-argmax-as-value",
-        "You bootstrap from the index of the best action, not from its value.",
-        edit("q_learning_step", {".max()": ".argmax()"}),
-    ),
-    Mistake(
-        "q-max-from-zero",
-        "Your maximum over the next state is never below zero. Start it from the first value, not from 0.",
-        edit("q_learning_step expected_sarsa_step", {".max()": ".max(initial=0)"}),
-    ),
-    Mistake(
-        "q-max-over-wrong-entries",
-        "Your maximum covers the wrong entries. It is over all actions in the row of the next state.",
-        *(
-            edit("q_learning_step", {MAX: wrong})
-            for wrong in ("Q.max()", "Q[:, a].max()", "Q[s_next, :-1].max()", "Q[s_next, Q[s].argmax()]")
-        ),
-    ),
-    Mistake(
-        "q-not-the-max",
-        "You bootstrap from the next state's mean or minimum. Q-learning takes the maximum.",
-        edit("q_learning_step", {".max()": ".mean()"}),
-        edit("q_learning_step", {".max()": ".min()"}),
-    ),
-    Mistake(
-        "sarsa-is-q",
-        "You bootstrap from the best next action, as Q-learning does. SARSA uses the one that it takes next.",
-        edit("sarsa_step", {SAMPLED: MAX}),
-    ),
-    Mistake(
-        "sarsa-action-zero-falsy",
-        "When the next action is 0 you treat it as missing: 0 is false in Python.",
-        *(edit("sarsa_step", {SAMPLED: f"{SAMPLED} if a_next else {other}"}) for other in ("0", MAX, "Q[s_next, a]")),
-    ),
-]
+@mistake("q-gamma-on-difference", MISCONCEPTION, parts.target_of, each=[True, False])
+def gamma_on_difference(u: Update, next_value: float, at_the_end_too: bool) -> float:
+    """A bracket puts the old value under gamma. Only the next value is discounted."""
+    target = updates.td_target(u.r, next_value, u.terminated, u.gamma)
+    return target + (1 - u.gamma) * u.Q[u.s, u.a] if at_the_end_too or not u.terminated else target
 
-UPDATES = [
-    step(
-        "q-terminal-old-value-lost",
-        "On a terminal step you do not subtract the old value. Only the bootstrap term goes.",
-        {"r if terminated": "r + Q[s, a] if terminated"},
-    ),
-    step(
-        "q-old-not-subtracted",
-        "You add alpha times the target and never take off the old value. Step along the difference.",
-        {"(target - Q[s, a])": "target"},
-    ),
-    step(
-        "q-bracket",
-        "Alpha multiplies the target but not the old value. Put their difference in brackets.",
-        {"(target - Q[s, a])": "target - Q[s, a]"},
-    ),
-    step("q-no-alpha", "You overwrite the entry with the target. Alpha sets how far to move.", {"alpha * ": ""}),
-    step(
-        "q-terminal-no-alpha",
-        "On a terminal step you overwrite the entry with the reward. It is still a step of size alpha.",
-        {"alpha * ": "(1 if terminated else alpha) * "},
-    ),
-    step(
-        "q-sign",
-        "A sign is wrong: your update moves away from the target.",
-        {UPDATE: "Q[s, a] = (1 - alpha) * Q[s, a] - alpha * target"},
-        {"+=": "-="},
-    ),
-    step(
-        "q-alpha-swapped",
-        "Alpha and 1 - alpha have changed places. Alpha is the weight of the target.",
-        {"alpha * ": "(1 - alpha) * "},
-    ),
-    step("q-assign-delta", "You store the increment in place of adding it to the old value.", {"+=": "="}),
-    step(
-        "q-convex-plus-equals",
-        "You add (1 - alpha) * old + alpha * target on top of the old value. That form replaces it.",
-        {"+= alpha": "+= Q[s, a] + alpha"},
-    ),
-    step(
-        "q-skip-last-update",
-        "You do not learn from a terminal step. Its reward is often the one that matters most.",
-        {UPDATE: f"if not terminated: {UPDATE}"},
-    ),
-    step(
-        "q-terminal-row-zeroed",
-        "You set the terminal state's row to zero. Only Q[s, a] may change.",
-        {UPDATE: f"Q[s_next] *= not terminated; {UPDATE}"},
-    ),
-    step(
-        "q-whole-row",
-        "You update the whole row of the state. Only the action taken changes.",
-        {UPDATE: "Q[s] += alpha * (target - Q[s, a])"},
-        {UPDATE: "Q[s] += alpha * (target - Q[s])"},
-    ),
-    step(
-        "q-error-clipped",
-        "You clip the TD error. Use it as it is.",
-        *({"(target - Q[s, a])": f"np.clip(target - Q[s, a], -{bound}, {bound})"} for bound in (1, 10, 100)),
-    ),
-    step(
-        "zero-alpha-falsy",
-        "With alpha = 0 you use another step size. Is 0 being read as 'not given'?",
-        *({"alpha * ": f"(alpha or {default}) * "} for default in (1.0, 0.1)),
-    ),
-    Mistake(
-        "q-self-loop",
-        "When s_next equals s, you bootstrap from a value that you have already changed. Work out the target first.",
-        edit(
-            "sarsa_step q_learning_step",
-            {"next_value = ": "Q[s, a] *= 1 - alpha; next_value = ", "(target - Q[s, a])": "target"},
-        ),
-    ),
-]
 
-EXPECTATIONS = [
-    expectation(
-        "es-divides-by-states",
-        "You spread epsilon over the number of states. len(Q) counts rows; the actions are its columns.",
-        "epsilon * q.sum() / len(Q) + (1 - epsilon) * q.max()",
-    ),
-    expectation(
-        "es-epsilon-undivided",
-        "Each action gets the weight epsilon. It should be epsilon divided by the number of actions.",
-        "epsilon * q.sum() + (1 - epsilon) * q.max()",
-    ),
-    expectation(
-        "es-other-policy",
-        "Your expectation gives the best action 1 - epsilon and the others the rest. That is not the policy: "
-        "exploration covers the best action too.",
-        "epsilon * (q.sum() - q.max()) / (len(q) - 1) + (1 - epsilon) * q.max() if len(q) > 1 else q.max()",
-        "epsilon * q[q < q.max()].mean() + (1 - epsilon) * q.max() if np.ptp(q) else q.max()",
-        "epsilon * (q.sum() - q.max()) + (1 - epsilon) * q.max()",
-    ),
-    expectation(
-        "es-greedy-share-lost",
-        "The best action misses its share of the exploration, so your weights sum to less than 1.",
-        "epsilon * (q.sum() - q.max()) / len(q) + (1 - epsilon) * q.max()",
-        "epsilon * q[q < q.max()].sum() / len(q) + (1 - epsilon) * q.max()",
-    ),
-    expectation(
-        "es-ties-overcounted",
-        "Every tied action gets the whole greedy weight, so your weights sum to more than 1. They share it.",
-        "epsilon * q.mean() + (1 - epsilon) * q[q == q.max()].sum()",
-    ),
-    expectation(
-        "es-uniform",
-        "You take the plain mean over actions. Weight them by the epsilon-greedy probabilities.",
-        "q.mean()",
-    ),
-    expectation(
-        "es-is-q",
-        "Your expectation collapses to the maximum, which is Q-learning. Epsilon must play a part.",
-        "q.max()",
-    ),
-    expectation(
-        "eg-flipped",
-        "In your expectation, epsilon and 1 - epsilon have changed places.",
-        "(1 - epsilon) * q.mean() + epsilon * q.max()",
-    ),
-    expectation(
-        "es-policy-of-wrong-state",
-        "You take the probabilities from the state just left. They belong to the next state.",
-        "epsilon_greedy_probs(Q[s], epsilon) @ q",
-    ),
-    expectation(
-        "es-mean-for-sum",
-        "You average the weighted values. The weights sum to 1 already, so add them up.",
-        f"({EXPECTED}) / len(q)",
-    ),
-]
+@mistake("q-terminal-old-value-lost", MISCONCEPTION, parts.target_of)
+def terminal_old_value_lost(u: Update, next_value: float) -> float:
+    """On a terminal step you do not subtract the old value. Only the bootstrap term goes."""
+    return u.r + u.Q[u.s, u.a] if u.terminated else updates.bootstrapped(u.r, u.gamma, next_value)
 
-PROBABILITIES = [
-    Mistake(
-        "es-ties-overcounted",
-        "Every tied action gets the whole 1 - epsilon, so your probabilities sum to more than 1. They share it.",
-        edit("epsilon_greedy_probs", {" / np.count_nonzero(best)": ""}),
-    ),
-    Mistake(
-        "es-greedy-share-lost",
-        "The best actions miss their share of the exploration, so your probabilities sum to less than 1.",
-        edit("epsilon_greedy_probs", {SPREAD: f"{SPREAD} * ~best"}),
-    ),
-    Mistake(
-        "es-epsilon-undivided",
-        "Each action gets epsilon. It should be epsilon divided by the number of actions.",
-        edit("epsilon_greedy_probs", {SPREAD: "epsilon"}),
-    ),
-    Mistake(
-        "eg-greedy-share-undivided",
-        "The greedy share is wrong: it is 1 - epsilon in all, split among the best actions.",
-        edit("epsilon_greedy_probs", {SHARE: "(1 - epsilon) / len(q) * best"}),
-        edit("epsilon_greedy_probs", {SHARE: "(1 - epsilon / best.sum()) * best"}),
-    ),
-]
 
-DECAY = [
-    Mistake(
-        "decay-min-for-max",
-        "Your floor acts as a ceiling: epsilon should never go below end.",
-        edit("exponential_epsilon", {"max(": "min("}),
-        rewrite("linear_epsilon", "return min(end, start + episode / duration * (end - start))"),
-    ),
-    Mistake(
-        "decay-no-floor",
-        "Epsilon keeps falling past end. It stays there.",
-        edit("linear_epsilon", {"min(episode / duration, 1.0)": "episode / duration"}),
-        rewrite("exponential_epsilon", "return start * rate**episode"),
-        rewrite("linear_epsilon", "return max(0, start + episode / duration * (end - start))"),
-    ),
-    Mistake(
-        "decay-precedence",
-        "Brackets are missing or misplaced, so epsilon does not fall at the right pace. Check what is divided, or "
-        "raised to the power.",
-        rewrite("linear_epsilon", "return max(end, start - (start - end / duration) * episode)"),
-        rewrite("linear_epsilon", "return max(end, start - start - end / duration * episode)"),
-        rewrite("linear_epsilon", "return max(end, start - episode * start - end / duration)"),
-        edit("exponential_epsilon", {"start * rate**episode": "(start * rate) ** episode"}),
-    ),
-    Mistake(
-        "decay-int-division",
-        "You divide with //, so epsilon does not fall smoothly.",
-        edit("linear_epsilon", {"episode / duration": "episode // duration"}),
-        rewrite("linear_epsilon", "return max(end, start - (start - end) // duration * episode)"),
-    ),
-    Mistake(
-        "decay-off-by-one",
-        "Your schedule is one episode off. Episode 0 gives start exactly, and a linear one reaches end at episode "
-        "`duration`.",
-        edit("linear_epsilon", {"episode / duration": "(episode + 1) / duration"}),
-        edit("linear_epsilon", {"/ duration": "/ (duration + 1)"}),
-        edit("linear_epsilon", {"/ duration": "/ max(duration - 1, 1)"}),
-        edit("linear_epsilon", {"/ duration": "/ (duration - 1)"}),
-        edit("exponential_epsilon", {"**episode": "** (episode + 1)"}),
-        edit("exponential_epsilon", {"**episode": "** max(episode - 1, 0)"}),
-    ),
-    Mistake(
-        "decay-towards-zero",
-        "Your line heads for 0, so it reaches end too early. It should fall by start - end over the duration.",
-        rewrite("linear_epsilon", "return max(end, start * (1 - episode / duration))"),
-        rewrite("linear_epsilon", "return max(end, start - episode / duration)"),
-    ),
-    Mistake(
-        "decay-other-formula",
-        "You use another decay formula. This one multiplies start by rate once per episode, and stops at end.",
-        *(
-            rewrite("exponential_epsilon", f"return {formula}")
-            for formula in (
-                "end + (start - end) * rate**episode",
-                "max(end, start * np.exp(-rate * episode))",
-                "max(end, start * (1 - rate) ** episode)",
-                "max(end, start * rate * episode)",
-                "max(end, start * np.exp((rate - 1) * episode))",
-            )
-        ),
-    ),
-]
+@mistake("q-no-bootstrap", OTHER_ALGORITHM, parts.target_of)
+def no_bootstrap(u: Update, next_value: float) -> float:
+    """Your target is the reward alone, on every step. The value of what follows plays no part."""
+    return u.r
 
-DISCRETISATION = [
-    Mistake(
-        "bin-top-edge",
-        "A value on or above the upper bound lands one cell past the end. The last cell is bins - 1.",
-        edit("discretize", {"bins - 1": "bins", FLATTEN: BY_HAND}),
-        edit("discretize", {"bins - 1": "bins"}),
-    ),
-    Mistake(
-        "bin-no-clipping",
-        "Values outside the range get a cell that does not exist. They belong in the nearest one.",
-        edit("discretize", {CELLS: "np.minimum(np.floor(position), bins - 1)", FLATTEN: BY_HAND}),
-        edit("discretize", {CELLS: "np.minimum(np.trunc(position), bins - 1)", FLATTEN: BY_HAND}),
-        edit("discretize", {CELLS: "np.floor(position)", FLATTEN: BY_HAND}),
-    ),
-    Mistake(
-        "bin-fixed-nudge",
-        "A fixed small offset at the upper bound spoils narrow ranges. Clip the cell's index, not the value.",
-        *(
-            edit("discretize", {"(observation - low)": f"(np.minimum(observation, high - {nudge}) - low)"})
-            for nudge in (1e-3, 1e-4, 1e-6, 1e-8, 1e-9)
-        ),
-        *(edit("discretize", {"(high - low)": f"(high - low + {nudge})"}) for nudge in (1e-6, 1e-8, 1e-9)),
-    ),
-    Mistake(
-        "bin-rounding",
-        "You round to the nearest grid point, so the cells are not equal. Round down.",
-        edit("discretize", {"np.floor(position)": "np.round(position / bins * (bins - 1))"}),
-        edit("discretize", {"np.floor": "np.round"}),
-    ),
-    Mistake(
-        "bin-one-cell-short",
-        "You cut the range into bins - 1 cells. With bins cells there are bins + 1 edges.",
-        edit("discretize", {"* bins": "* (bins - 1)"}),
-    ),
-    Mistake(
-        "bin-toward-zero",
-        "You convert to an integer before shifting by low, which merges the cells on either side of zero.",
-        edit(
-            "discretize",
-            {"np.floor(position)": "np.trunc(observation / (high - low) * bins) - np.trunc(low / (high - low) * bins)"},
-        ),
-        edit(
-            "discretize",
-            {"np.floor(position)": "np.trunc((observation - (low + high) / 2) / (high - low) * bins) + bins // 2"},
-        ),
-    ),
-    Mistake(
-        "bin-low-ignored", "You do not measure from low.", edit("discretize", {"(observation - low)": "observation"})
-    ),
-    Mistake(
-        "bin-column-major",
-        "You number the cells with the first coordinate changing fastest. Row-major order has the last.",
-        edit("discretize", {"tuple(bins))": "tuple(bins), order='F')"}),
-    ),
-    Mistake(
-        "bin-collision",
-        "Different cells get the same index. Each coordinate's stride is the product of the bins after it.",
-        *(
-            edit("discretize", {FLATTEN: wrong})
-            for wrong in (
-                "cells.sum()",
-                "cells @ bins[0] ** np.arange(len(bins))[::-1]",
-                "cells @ bins ** np.arange(len(bins))[::-1]",
-                "cells @ np.append(bins[1:], 1)",
-                "cells @ np.append(np.cumprod(bins[-2::-1])[::-1], 1)",
-            )
-        ),
-    ),
-]
+
+@mistake("q-current-state", MISCONCEPTION, parts.next_row)
+def current_state(u: Update) -> np.ndarray:
+    """You bootstrap from the state just left, not from the next one."""
+    return u.Q[u.s]
+
+
+@mistake("q-self-loop", SLIP, parts.next_row)
+def self_loop(u: Update) -> np.ndarray:
+    """When s_next equals s, you bootstrap from a value that you have already changed. Work out the target first."""
+    shrunk = u.Q.copy()
+    shrunk[u.s, u.a] *= 1 - u.alpha
+    return shrunk[u.s_next]
+
+
+@mistake("q-same-action", MISCONCEPTION, parts.sampled_value)
+def same_action(u: Update, a_next: int) -> float:
+    """You bootstrap from the action just taken, in the next state. Look again at which next value this method uses."""
+    return parts.next_row(u)[u.a]
+
+
+@same_action.also(parts.best_value)
+def same_action_for_best(u: Update) -> float:
+    return parts.next_row(u)[u.a]
+
+
+@mistake("q-argmax-as-value", MISCONCEPTION, parts.largest)
+def index_as_value(row: np.ndarray) -> float:
+    """You bootstrap from the index of the best action, not from its value."""
+    return float(row.argmax())
+
+
+@mistake("q-max-from-zero", SLIP, parts.largest)
+def maximum_from_zero(row: np.ndarray) -> float:
+    """Your maximum over the next state is never below zero. Start it from the first value, not from 0."""
+    return row.max(initial=0)
+
+
+@mistake("q-max-over-wrong-entries", MISCONCEPTION, parts.best_value)
+def maximum_of_the_table(u: Update) -> float:
+    """Your maximum covers the wrong entries. It is over all actions in the row of the next state."""
+    return u.Q.max()
+
+
+@maximum_of_the_table.also(parts.best_value)
+def maximum_of_the_column(u: Update) -> float:
+    return u.Q[:, u.a].max()
+
+
+@maximum_of_the_table.also(parts.best_value)
+def maximum_without_the_last(u: Update) -> float:
+    return parts.next_row(u)[:-1].max()
+
+
+@maximum_of_the_table.also(parts.best_value)
+def best_action_of_the_old_state(u: Update) -> float:
+    return parts.next_row(u)[u.Q[u.s].argmax()]
+
+
+@mistake("q-not-the-max", OTHER_ALGORITHM, parts.best_value, each=[np.mean, np.min, np.sum])
+def not_the_maximum(u: Update, summary: np.ufunc) -> float:
+    """You bootstrap from the next state's mean, minimum or sum. Q-learning takes the maximum."""
+    return summary(parts.next_row(u))
+
+
+@mistake("sarsa-is-q", OTHER_ALGORITHM, parts.sampled_value)
+def sarsa_is_q_learning(u: Update, a_next: int) -> float:
+    """You bootstrap from the best next action, as Q-learning does. SARSA uses the one that it takes next."""
+    return parts.next_row(u).max()
+
+
+@mistake("sarsa-action-zero-falsy", SLIP, parts.sampled_value, each=["nothing", "best", "same action"])
+def action_zero_falsy(u: Update, a_next: int, instead: str) -> float:
+    """When the next action is 0 you treat it as missing: 0 is false in Python."""
+    row = parts.next_row(u)
+    return row[a_next] if a_next else {"nothing": 0.0, "best": row.max(), "same action": row[u.a]}[instead]
+
+
+@mistake("q-terminal-no-alpha", MISCONCEPTION, parts.learn)
+def terminal_no_alpha(u: Update, target: float) -> None:
+    """On a terminal step you overwrite the entry with the reward. It is still a step of size alpha."""
+    learn(u._replace(alpha=1.0) if u.terminated else u, target)
+
+
+@mistake("q-skip-last-update", MISCONCEPTION, parts.learn)
+def terminal_step_skipped(u: Update, target: float) -> None:
+    """You do not learn from a terminal step. Its reward is often the one that matters most."""
+    if not u.terminated:
+        learn(u, target)
+
+
+@mistake("q-terminal-row-zeroed", SLIP, parts.learn, each=["before", "after"])
+def terminal_row_zeroed(u: Update, target: float, when: str) -> None:
+    """You set the terminal state's row to zero. Only Q[s, a] may change."""
+    if u.terminated and when == "before":
+        u.Q[u.s_next] = 0
+    learn(u, target)
+    if u.terminated and when == "after":
+        u.Q[u.s_next] = 0
+
+
+@mistake("q-whole-row", MISCONCEPTION, parts.learn)
+def whole_row_shifted(u: Update, target: float) -> None:
+    """You update the whole row of the state. Only the action taken changes."""
+    u.Q[u.s] += u.alpha * (target - u.Q[u.s, u.a])
+
+
+@whole_row_shifted.also(parts.learn)
+def whole_row_moved(u: Update, target: float) -> None:
+    u.Q[u.s] += u.alpha * (target - u.Q[u.s])
+
+
+@mistake("td-updates-next", MISCONCEPTION, parts.learn)
+def next_state_updated(u: Update, target: float) -> None:
+    """You write the update to the next state. It belongs to the state just left."""
+    u.Q[u.s_next, u.a] += u.alpha * (target - u.Q[u.s, u.a])
+
+
+@next_state_updated.also(parts.learn)
+def next_state_moved(u: Update, target: float) -> None:
+    learn(u._replace(s=u.s_next), target)
+
+
+@mistake("es-divides-by-states", MISCONCEPTION, parts.expected_value)
+def divides_by_states(u: Update, epsilon: float) -> float:
+    """You spread epsilon over the number of states. len(Q) counts rows; the actions are its columns."""
+    row = parts.next_row(u)
+    return epsilon * row.sum() / len(u.Q) + (1 - epsilon) * row.max()
+
+
+@mistake("es-epsilon-undivided", MISCONCEPTION, parts.expected_value)
+def epsilon_undivided(u: Update, epsilon: float) -> float:
+    """Each action gets the weight epsilon. It should be epsilon divided by the number of actions."""
+    row = parts.next_row(u)
+    return epsilon * row.sum() + (1 - epsilon) * row.max()
+
+
+@mistake("es-other-policy", MISCONCEPTION, parts.expected_value)
+def rest_over_other_actions(u: Update, epsilon: float) -> float:
+    """Your expectation gives the best action 1 - epsilon and the others the rest. That is not the policy: exploration
+    covers the best action too."""
+    *others, best = np.sort(parts.next_row(u))
+    return epsilon * np.mean(others) + (1 - epsilon) * best if others else best
+
+
+@rest_over_other_actions.also(parts.expected_value)
+def rest_over_worse_actions(u: Update, epsilon: float) -> float:
+    row = parts.next_row(u)
+    worse = row[row < row.max()]
+    return epsilon * worse.mean() + (1 - epsilon) * row.max() if worse.size else row.max()
+
+
+@rest_over_other_actions.also(parts.expected_value)
+def epsilon_for_each_other_action(u: Update, epsilon: float) -> float:
+    row = parts.next_row(u)
+    return epsilon * (row.sum() - row.max()) + (1 - epsilon) * row.max()
+
+
+@mistake("es-greedy-share-lost", MISCONCEPTION, parts.expected_value)
+def best_action_not_explored(u: Update, epsilon: float) -> float:
+    """The best action misses its share of the exploration, so your weights sum to less than 1."""
+    row = parts.next_row(u)
+    return epsilon * (row.sum() - row.max()) / len(row) + (1 - epsilon) * row.max()
+
+
+@best_action_not_explored.also(parts.expected_value)
+def best_actions_not_explored(u: Update, epsilon: float) -> float:
+    row = parts.next_row(u)
+    return epsilon * row[row < row.max()].sum() / len(row) + (1 - epsilon) * row.max()
+
+
+@mistake("es-ties-overcounted", SLIP, parts.expected_value)
+def ties_overcounted(u: Update, epsilon: float) -> float:
+    """Every tied action gets the whole greedy weight, so your weights sum to more than 1. They share it."""
+    row = parts.next_row(u)
+    return epsilon * row.mean() + (1 - epsilon) * row[row == row.max()].sum()
+
+
+@mistake("es-uniform", OTHER_ALGORITHM, parts.expected_value)
+def plain_mean(u: Update, epsilon: float) -> float:
+    """You take the plain mean over actions. Weight them by the epsilon-greedy probabilities."""
+    return parts.next_row(u).mean()
+
+
+@mistake("es-is-q", OTHER_ALGORITHM, parts.expected_value)
+def expectation_is_maximum(u: Update, epsilon: float) -> float:
+    """Your expectation collapses to the maximum, which is Q-learning. Epsilon must play a part."""
+    return parts.next_row(u).max()
+
+
+@mistake("es-flipped", MISCONCEPTION, parts.expected_value)
+def expectation_flipped(u: Update, epsilon: float) -> float:
+    """In your expectation, epsilon and 1 - epsilon have changed places."""
+    row = parts.next_row(u)
+    return (1 - epsilon) * row.mean() + epsilon * row.max()
+
+
+@mistake("es-policy-of-wrong-state", MISCONCEPTION, parts.expected_value)
+def policy_of_the_old_state(u: Update, epsilon: float) -> float:
+    """You take the probabilities from the state just left. They belong to the next state."""
+    return exploration.action_probabilities(u.Q[u.s], epsilon) @ parts.next_row(u)
+
+
+@mistake("es-mean-for-sum", MISCONCEPTION, parts.expected_value)
+def mean_for_sum(u: Update, epsilon: float) -> float:
+    """You average the weighted values. The weights sum to 1 already, so add them up."""
+    row = parts.next_row(u)
+    return (epsilon * row.mean() + (1 - epsilon) * row.max()) / len(row)
+
+
+# These give probabilities that do not sum to 1, so no function can draw from them.
+DRAWING = ("epsilon_greedy", *LOOPS)
+
+
+@mistake("es-ties-overcounted", SLIP, exploration.greedy_shares, not_in=DRAWING)
+def each_tie_gets_it_all(best: np.ndarray) -> np.ndarray:
+    """Every tied action gets the whole 1 - epsilon, so your probabilities sum to more than 1. They share it."""
+    return best.astype(float)
+
+
+@mistake("es-greedy-share-lost", MISCONCEPTION, exploration.exploring_shares, not_in=DRAWING)
+def exploration_share_lost(best: np.ndarray) -> np.ndarray:
+    """The best actions miss their share of the exploration, so your probabilities sum to less than 1."""
+    return ~best / len(best)
+
+
+@mistake("es-epsilon-undivided", MISCONCEPTION, exploration.exploring_shares, not_in=DRAWING)
+def each_action_gets_epsilon(best: np.ndarray) -> np.ndarray:
+    """Each action gets epsilon. It should be epsilon divided by the number of actions."""
+    return np.ones(len(best))
+
+
+@mistake("eg-greedy-share-undivided", MISCONCEPTION, exploration.greedy_shares, not_in=DRAWING)
+def greedy_share_over_all_actions(best: np.ndarray) -> np.ndarray:
+    """The greedy share is wrong: it is 1 - epsilon in all, split among the best actions."""
+    return best / len(best)
+
+
+@greedy_share_over_all_actions.also(exploration.mixed)
+def only_epsilon_divided(rate: float, exploring: np.ndarray, greedy: np.ndarray) -> np.ndarray:
+    return rate * exploring + np.where(greedy > 0, 1 - rate * greedy, 0)

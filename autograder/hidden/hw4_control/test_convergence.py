@@ -6,37 +6,34 @@ Thresholds come from `make calibrate`, and the handout states them. Returns are 
 import random
 from functools import cache
 
+import gymnasium as gym
 import numpy as np
 
-from rlgrade.envs import TableEnv
-from rlgrade.testing import Live, Margin, as_numbers, best_of, grades, seeded_rng, unpack
+from rlgrade.envs import Cliff, TableEnv
+from rlgrade.rl import record
+from rlgrade.testing import Margin, as_numbers, best_of, grades, mismatch, observe, seeded_rng, unpack
 
 from ..curves import curve
-from ..recording import episodes_played, recorded
-from .training import schedule
 
-CLIFF = "gym.make('CliffWalking-v1')"
 RUNS = 8
 
 
 class Learning:
-    """One training run on a deterministic environment."""
+    """One training run on a deterministic toy-text environment."""
 
     def __init__(self, student, exercise, env, n_episodes, alpha, gamma, epsilon, seed):
-        args = (recorded(env, seed), n_episodes, alpha, gamma, schedule(epsilon), seeded_rng(seed))
-        outcome, self.env = student[exercise].outcome(*args), quick_copy(env)
-        self.episodes = episodes_played(outcome.logs[0], self, n_episodes)
-        self.Q = as_numbers(unpack(outcome.value, "Q", "episode_returns")[0], (len(self.env.P), 4), "Q")
+        run = record(student[exercise], env, n_episodes, alpha, gamma, lambda i: epsilon, seeded_rng(seed))
+        self.table, self.episodes = env.unwrapped.P, run.episodes
+        self.Q = as_numbers(unpack(run.result, "Q", "episode_returns")[0], (len(self.table), 4), "Q")
         self.returns = [sum(step.r for step in steps) for steps in self.episodes]
-
-    def build(self):
-        return TableEnv(self.env.P, self.env.start)
+        if len(self.episodes) != n_episodes:
+            raise mismatch("It played the wrong number of episodes.", len(self.episodes), n_episodes)
 
     def greedy_return(self):
         """Of the greedy path, cut off after 100 steps."""
-        s, total = self.env.start, 0
+        s, total = self.episodes[0][0].s, 0
         for _ in range(100):
-            _, s, reward, terminated = self.env.P[s][int(self.Q[s].argmax())][0]
+            _, s, reward, terminated = self.table[s][int(self.Q[s].argmax())][0]
             total += reward
             if terminated:
                 break
@@ -44,22 +41,21 @@ class Learning:
 
 
 @cache
-def quick_copy(env):
-    """The same table without gymnasium's wrappers, which makes rebuilding the episodes several times quicker."""
-    env = Live(env).build()
-    return TableEnv(env.unwrapped.P, env.reset(seed=0)[0])
+def real_cliff():
+    """Without gymnasium's wrappers, which only check how it is used."""
+    return gym.make("CliffWalking-v1").unwrapped
 
 
 def own_cliff(seed):
     """A small cliff with shuffled actions, and the return of its shortest path."""
     chance = random.Random(seed)
     columns = chance.choice([4, 5])
-    return f"Cliff(3, {columns}, moves={''.join(chance.sample('URDL', 4))!r})", -(columns + 1)
+    return Cliff(3, columns, moves="".join(chance.sample("URDL", 4))), -(columns + 1)
 
 
 def learn_real_cliff(student, exercise, method, n_episodes, alpha, seed):
-    learning = Learning(student, exercise, CLIFF, n_episodes, alpha, 1.0, 0.1, seed)
-    student.observations.append(curve(f"{method} on CliffWalking", "episode", "return", learning.returns))
+    learning = Learning(student, exercise, real_cliff(), n_episodes, alpha, 1.0, 0.1, seed)
+    observe(student, curve(f"{method} on CliffWalking", "episode", "return", learning.returns))
     return learning
 
 
@@ -130,8 +126,8 @@ def test_monte_carlo_converges(student, exercise, seed):
     }
 
     def measure(run):
-        learning = Learning(student, exercise, f"TableEnv({table})", 120, None, 0.9, 0.3, RUNS * seed + run)
-        student.observations.append(curve("Monte Carlo control on three doors", "episode", "return", learning.returns))
+        learning = Learning(student, exercise, TableEnv(table), 120, None, 0.9, 0.3, RUNS * seed + run)
+        observe(student, curve("Monte Carlo control on three doors", "episode", "return", learning.returns))
         return [Margin("Monte Carlo's greedy return on three doors", learning.greedy_return(), low=10)]
 
     best_of(RUNS, student, measure)

@@ -1,94 +1,155 @@
-from functools import partial
-from itertools import product
+"""The training loops, each held to what the reference makes of the very steps that it took."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings
 
-from rlgrade.testing import grades
+from rlgrade.envs import Cliff, RandomMDP, Scripted
+from rlgrade.rl import expect_seeded_loop, record, same_loop
+from rlgrade.rl.strategies import inner_rates, scripted_envs
+from rlgrade.testing import Failure, grades, mismatch, seeded_rng
 
-from ..recording import expect_no_memory
-from ..strategies import ENDS, inner_rates, seeds
-from .training import expect_replay, schedule
+from ..strategies import ENDS, LONG_RUN
 
 TRAINERS = ("train_sarsa", "train_q_learning", "train_expected_sarsa", "train_mc_control")
 
 
-def step_sizes(exercise, *alphas):
-    return (None, *alphas) if exercise == "train_mc_control" else alphas
+def schedule(*epsilons):
+    return lambda i: epsilons[i % len(epsilons)]
 
 
-@grades(*TRAINERS, weight=2)
-@settings(max_examples=14)
-@given(
-    shape=st.sampled_from(["2, 2", "3, 2", "1, 1", "2, 3"]),
-    n_episodes=st.integers(1, 6),
-    alpha=inner_rates,
-    gamma=inner_rates,
-    run=seeds,
-)
-def test_updates(student, solution, exercise, seed, shape, n_episodes, alpha, gamma, run):
-    """Q and the returns follow from the steps taken"""
-    env, epsilon = f"RandomMDP({shape}, ending=0.3)", schedule(0.6, 0.0, 1.0)
+def stays_in_its_state(step):
+    """Only after such a step does it matter whether the next action is chosen before the update or after it."""
+    return step.s == step.s_next
+
+
+def step_sizes(exercise, alpha):
+    return (None, alpha) if exercise == "train_mc_control" else (alpha,)
+
+
+def expect_same(only, student, solution, exercise, *args, seed, draws=0, scale=1):
+    """`args` are those of the loop, without `rng`. `scale` is the size of the rewards."""
+    may_choose_early = exercise in ("train_q_learning", "train_expected_sarsa")
+    same_loop(
+        student[exercise],
+        solution[exercise],
+        *args,
+        seeded_rng(seed),
+        returns=("Q", "episode_returns"),
+        only=only,
+        draws=draws,
+        free_after=stays_in_its_state if may_choose_early else None,
+        # To count near ties as ties is allowed, and moves an expectation a little.
+        atol=1e-4 * scale + 4e-8 if exercise == "train_expected_sarsa" and only != "episode_returns" else 1e-12 * scale,
+    )
+
+
+REVISITS = Scripted(2, 2, [([0, 1, 0, 0, 1, 1], [1, 2, -3, 4, 2.5], "terminated"), ([1, 0, 1], [7, -1], "terminated")])
+
+
+@grades(*TRAINERS, weight=3)
+@settings(max_examples=20)
+@given(env=scripted_envs(most_episodes=3, most_steps=4), alpha=inner_rates, gamma=inner_rates)
+@example(env=REVISITS, alpha=0.25, gamma=0.75)
+def test_updates(student, solution, exercise, seed, env, alpha, gamma):
+    """In episodes that terminate, Q follows from the steps taken"""
     for step_size in step_sizes(exercise, alpha):
-        expect_replay(student, solution, exercise, env, n_episodes, step_size, gamma, epsilon, seed + run)
+        args = (env, len(env.episodes), step_size, gamma, schedule(0.6, 1.0, 0.2))
+        expect_same("Q", student, solution, exercise, *args, seed=seed)
 
 
 @grades(*TRAINERS)
-def test_edges(student, solution, exercise, seed):
-    """Rates of 0 or 1, tiny and large rewards, and falls that do not end the episode"""
-    changing = schedule(0.7, 0.0)
-    for run, (alpha, gamma) in enumerate(product(step_sizes(exercise, *ENDS), ENDS)):
-        expect_replay(student, solution, exercise, "RandomMDP(2, 3, ending=0.3)", 6, alpha, gamma, changing, seed + run)
-    for rewards in ("low=-1e-4, high=1e-4", "low=-3e6, high=-1e6"):
-        expect_replay(student, solution, exercise, f"RandomMDP(3, 3, 0.2, {rewards})", 12, 0.3, 0.9, changing, seed)
-    # Values on the cliff run into near ties, where the actions' probabilities are the student's to choose.
-    expect_replay(student, solution, exercise, "Cliff(2, 3)", 6, 0.3, 0.9, schedule(0.9), seed, actions=False)
+@pytest.mark.parametrize("ending", ["truncated", "both"])
+@pytest.mark.parametrize("n_actions", [1, 2, 3])
+@pytest.mark.parametrize("n_episodes", [1, 2, 3])
+def test_truncation(student, solution, exercise, seed, ending, n_actions, n_episodes):
+    """In episodes that are truncated, Q follows from the steps taken"""
+    episodes = [([0, 1, 0, 1, 0], [1, 2, 4, -1], ending), ([1, 0, 1], [-3, 2.5], ending)]
+    args = (Scripted(2, n_actions, episodes, bonus=0.5), n_episodes, 0.25, 0.75, schedule(0.8))
+    expect_same("Q", student, solution, exercise, *args, seed=seed + n_episodes)
 
 
-@grades(*TRAINERS, slow=True)
+@grades(*TRAINERS, weight=0.5)
+@pytest.mark.parametrize("alpha", ENDS)
+@pytest.mark.parametrize("gamma", ENDS)
+def test_rates_at_their_ends(student, solution, exercise, seed, alpha, gamma):
+    """Q is right with rates of 0 or 1"""
+    for step_size in step_sizes(exercise, alpha):
+        args = (REVISITS, 3, step_size, gamma, schedule(0.7, 0.0))
+        expect_same("Q", student, solution, exercise, *args, seed=seed)
+
+
+@grades(*TRAINERS, weight=0.5)
 @pytest.mark.parametrize(
-    "env, n_episodes, epsilons",
+    "env, n_episodes, scale",
     [
-        *((f"RandomMDP(2, 2, ending=0, time_limit={limit})", 1, (0.5,)) for limit in (4, 7, 10)),
-        ("FreshStates(2, 2 * {n}, 3, ending=0.15, time_limit=2)", 100, (0.8, 0.8, 0.0)),
+        (RandomMDP(3, 3, ending=0.2, low=-1e-4, high=1e-4), 8, 1e-4),
+        (RandomMDP(3, 3, ending=0.2, low=-3e6, high=-1e6), 8, 1e7),
+        (Scripted(3, 2, [([0, 1, 0, 1, 2], [-1, -100, -1, -1], "terminated")]), 3, 100),
+        (Cliff(2, 3), 3, 100),
+        (RandomMDP(12, 12, ending=0.03), 12, 1),  # two-digit states and actions, for a home-made key of the pair
     ],
 )
-def test_truncation(student, solution, exercise, seed, env, n_episodes, epsilons):
-    """Truncation ends an episode, but is not termination"""
-    expect_replay(student, solution, exercise, env, n_episodes, 0.25, 0.9, schedule(*epsilons), seed)
+def test_other_rewards(student, solution, exercise, seed, env, n_episodes, scale):
+    """Q is right with tiny and large rewards, falls that do not end the episode, and many actions"""
+    args = (env, n_episodes, step_sizes(exercise, 0.3)[0], 0.9, schedule(0.9))
+    expect_same("Q", student, solution, exercise, *args, seed=seed, scale=scale)
 
 
-@grades("train_sarsa", slow=True)
-def test_target_action_is_taken(student, solution, exercise, seed):
-    """The action in the target is the one taken next"""
-    env = "FreshStates(2, 3 * {n}, 3, ending=0.1, time_limit=6)"
-    expect_replay(student, solution, exercise, env, 25, 0.25, 0.9, schedule(0.8), seed)
+@grades(*TRAINERS, weight=0.5)
+@pytest.mark.parametrize("ending", ["terminated", "truncated"])
+@pytest.mark.parametrize("n_episodes", [1, 3])
+def test_episode_returns(student, solution, exercise, seed, ending, n_episodes):
+    """episode_returns holds each episode's sum of rewards"""
+    env = Scripted(3, 2, [([0, 1, 2, 0], [1.5, -4, 2.25], ending), ([1, 2], [0.5], ending)], bonus=0.25)
+    expect_same("episode_returns", student, solution, exercise, env, n_episodes, 0.5, 0.75, schedule(0.5), seed=seed)
 
 
 @grades(*TRAINERS, weight=2, slow=True)
 @pytest.mark.parametrize(
-    "env, n_episodes, epsilons",
-    [
-        # Every visit makes an action look worse, so untried ones tie for best.
-        ("RandomMDP(40, 4, ending=0.06, low=-2, high=-1)", 14, (0.0,)),
-        ("RandomMDP(8, 3, ending=0.3)", 260, (0.7, 0.0, 0.25, 1.0, 0.7)),
-    ],
+    "epsilons, draws", [((0.7, 0.0, 0.25, 1.0, 0.7), 600), ((0.0,), 0), ((0.0, 1.0), 0), ((0.4,), 200)]
 )
-def test_behaviour(student, solution, exercise, seed, env, n_episodes, epsilons):
-    """Actions are epsilon-greedy on the current Q, with each episode's epsilon and ties shared"""
-    alpha = step_sizes(exercise, 0.1)[0]
-    n_episodes = student[exercise].past_any_cap(n_episodes, most=200)  # a floor of 0.01 on epsilon shows rarely
-    expect_replay(student, solution, exercise, env, n_episodes, alpha, 0.8, schedule(*epsilons), seed)
+def test_exploration(student, solution, exercise, seed, epsilons, draws):
+    """Actions are epsilon-greedy on the current Q, with each episode's epsilon"""
+    # With gamma 0 the table is right whatever the target's mistakes, so those do not hide the actions.
+    alpha = step_sizes(exercise, 0.5)[0]
+    args = (RandomMDP(3, 3, ending=0.2), 30, alpha, 0.0, schedule(*epsilons))
+    expect_same("actions", student, solution, exercise, *args, seed=seed, draws=draws)
 
 
 @grades(*TRAINERS, slow=True)
-def test_long_and_seeded(student, solution, exercise, seed):
-    """Long runs are played to the end, and equal seeds give equal results"""
-    expect_no_memory(student[exercise], "RandomMDP(12, 4, ending=0.2)", seed, 10, 0.5, 0.9, schedule(0.5))
-    alpha, epsilon, length = step_sizes(exercise, 0.01)[0], schedule(0.5), student[exercise].past_any_cap(260)
-    replay = partial(expect_replay, student, solution, exercise, seed=seed, actions=False)
-    replay("RandomMDP(1, 1, ending=1)", length + 20, alpha, 0.9, epsilon)
-    replay(f"Corridor({length})", 1, 0.5, 0.999, epsilon)
-    if exercise == "train_mc_control":  # two-digit states and actions, for a home-made key of the pair
-        replay("RandomMDP(12, 12, ending=0, time_limit=25)", 24, alpha, 0.9, schedule(1.0))
+def test_ties(student, solution, exercise, seed):
+    """Tied best actions are equally likely"""
+    # Every visit makes an action look worse, so the untried ones tie for best.
+    args = (RandomMDP(20, 4, ending=0.1, low=-2, high=-1), 6, 0.5, 0.0, schedule(0.0))
+    expect_same("actions", student, solution, exercise, *args, seed=seed, draws=150)
+
+
+@grades("train_sarsa", slow=True)
+def test_action_at_truncation(student, solution, exercise, seed):
+    """At truncation, the action in the target is drawn like any other"""
+    env = Scripted(2, 3, [([0, 1, 0, 1, 0, 1], [1, 2, 4, 3, 2.5], "truncated")], bonus=0.5)
+    expect_same("hidden draws", student, solution, exercise, env, 1, 0.5, 0.75, schedule(0.9), seed=seed, draws=30)
+
+
+@grades(*TRAINERS, weight=0.5, diagnose=False)
+def test_is_seeded(student, exercise, seed):
+    """All its randomness comes from rng, and nothing carries over from one call to the next"""
+    expect_seeded_loop(student[exercise], RandomMDP(12, 4, ending=0.12), 12, 0.5, 0.9, schedule(0.5), seed=seed)
+
+
+@grades(*TRAINERS, weight=0.5, slow=True)
+def test_many_episodes(student, solution, exercise, seed):
+    """Q is right after hundreds of episodes"""
+    args = (RandomMDP(1, 1, ending=1), 280, step_sizes(exercise, 0.01)[0], 0.9, schedule(0.5))
+    expect_same("Q", student, solution, exercise, *args, seed=seed)
+
+
+@grades(*TRAINERS, weight=0.5, slow=True, diagnose=False)
+def test_long_episode(student, exercise, seed):
+    """A very long episode is played to its end"""
+    env = RandomMDP(2, 2, ending=0, time_limit=LONG_RUN)
+    run = record(student[exercise], env, 1, 0.5, 0.0, schedule(1.0), seeded_rng(seed))
+    if not run.episodes:
+        raise Failure("It played no episode.")
+    if len(run.episodes[0]) != LONG_RUN:
+        raise mismatch("It left the episode before it was over.", len(run.episodes[0]), LONG_RUN, "episode-cut-short")

@@ -61,6 +61,6 @@ def _watch(selection: Selection, grader: Grader, as_json: bool) -> None:
 
 def _warm_up(selection: Selection, grader: Grader) -> None:
     """Does the slow start-up work while the student is editing, so that the next check is quick."""
-    from rlgrade.grading.diagnosis.suspects import suspects_of
-
-    _ = grader.launcher.method, [suspects_of(grader.suite(assignment.id)) for assignment in selection.assignments]
+    grader.launcher.method  # noqa: B018 - it probes the confinement
+    for assignment in selection.assignments:
+        grader.suite(assignment.id).lineup  # noqa: B018 - it imports the diagnosis

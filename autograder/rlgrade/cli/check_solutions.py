@@ -9,8 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from rlgrade.authoring.audit.claims import Claim, claims
-from rlgrade.authoring.audit.files import file_problems
-from rlgrade.authoring.audit.run import grade_all
+from rlgrade.authoring.audit.files import file_problems, recommendations
+from rlgrade.authoring.audit.run import Job, grade_all
 from rlgrade.cli.options import add_course_options, natural
 from rlgrade.course.layout import Assignment, load_course
 from rlgrade.errors import UsageError
@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "path", type=Path, nargs="?", metavar="PATH", help="your own solutions, which must get full marks"
     )
     parser.add_argument("--assignment", metavar="ID", help="check only this one")
+    parser.add_argument("--only", metavar="TEXT", help="try only what has this in its name, such as a mistake's id")
     parser.add_argument("--seed", type=natural, metavar="N", help="in place of the course's seed")
     parser.add_argument("--unconfined", action="store_true", help="run the code even where it cannot be confined")
     add_course_options(parser)
@@ -41,10 +42,14 @@ def run(args: argparse.Namespace) -> int:
         if not to_prove:
             raise UsageError(f"{args.path} holds no solution to any assignment.")
     else:
-        to_prove = [claim for assignment in assignments for claim in claims(assignment)]
+        to_prove = [claim for assignment in assignments for claim in claims(assignment, course.settings.costs)]
+        to_prove = [claim for claim in to_prove if (args.only or "") in f"{claim.topic}: {claim.submission.student}"]
+        for assignment in assignments:
+            for advice in recommendations(assignment):
+                console.print(Text(f"{assignment.id}: {advice}", "dim"), soft_wrap=True)
         problems += [(each.id, "files", problem) for each in assignments for problem in file_problems(each)]
         tried.update((assignment.id, "files") for assignment in assignments)
-    work = [(claim.submission, claim.wrong_function) for claim in to_prove]
+    work = [Job(each.submission, each.wrong_function, each.with_callers, each.is_public) for each in to_prove]
     results = grade_all(course, args.seed, work, confinement_for(course, args.path, args.unconfined))
     quiet = not console.is_terminal
     for position, result in track(results, "Grading", len(to_prove), console=console, transient=True, disable=quiet):
@@ -52,8 +57,8 @@ def run(args: argparse.Namespace) -> int:
         tried[result.assignment, claim.topic] += 1
         if objection := claim.objection(result):
             problems.append((result.assignment, claim.topic, f"{result.student} {objection}"))
-    for assignment, _, problem in sorted(problems):
-        console.print(Text.assemble((f"{assignment}: ", "bold red"), printable(problem), "\n"), soft_wrap=True)
+    for name, _, problem in sorted(problems):
+        console.print(Text.assemble((f"{name}: ", "bold red"), printable(problem), "\n"), soft_wrap=True)
     topics = list(dict.fromkeys([*(["files"] if not args.path else []), *(claim.topic for claim in to_prove)]))
     console.print(_table(assignments, topics, tried, Counter(problem[:2] for problem in problems)))
     console.print(Text(f"Problems: {len(problems)}", "bold red") if problems else Text("All is well.", "bold green"))

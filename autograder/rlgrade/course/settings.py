@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, field, structs
 
 from rlgrade.validation import read_toml
 
@@ -14,6 +14,7 @@ FORMAT = 1
 DEFAULT_PACKAGES = ("numpy", "gymnasium", "matplotlib", "tqdm")
 
 Positive = Annotated[float, Meta(gt=0, le=1e9)]
+Percent = Annotated[float, Meta(ge=0, le=100)]
 Shown = Literal["visible", "hidden", "after_due_date", "after_published"]
 
 
@@ -31,6 +32,22 @@ class Visibility(Table, frozen=True):
     hidden: Shown = "after_published"
 
 
+class Rubric(Table, frozen=True):
+    """What a mistake costs, in percent of its exercise."""
+
+    slip: Percent = 20
+    misconception: Percent = 50
+    algorithm: Percent = 80
+    repeated: Percent = 25
+    """The share of its cost that a slip or a misconception has in each further exercise."""
+    mistakes: dict[str, Percent] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name, cost in {**structs.asdict(self), **self.mistakes}.items():
+            if isinstance(cost, float | int) and 0 < cost < 1:
+                raise ValueError(f"{name} is {cost:g}, which looks like a fraction. For a fifth, write 20")
+
+
 class Settings(Table, frozen=True):
     format: int = FORMAT
     seed: Annotated[int, Meta(ge=0)] = 0
@@ -38,6 +55,9 @@ class Settings(Table, frozen=True):
     packages: tuple[str, ...] = DEFAULT_PACKAGES
     """What students may import, as pip requirements."""
     assignments: tuple[str, ...] | None = None
+    hints: bool = True
+    """Whether the public tests name mistakes."""
+    costs: Rubric = field(default_factory=Rubric)
     limits: Limits = Limits()
     visibility: Visibility = Visibility()
     points: dict[str, Any] = field(default_factory=dict)

@@ -1,76 +1,95 @@
-"""A reference solution, loaded in the trusted process, and variations of it."""
+"""The reference that tests compare a student with, loaded in the trusted process."""
 
-import ast
-from collections.abc import Callable, Iterator
-from functools import cached_property
-from pathlib import Path
-from types import FunctionType
+import inspect
+from collections.abc import Collection, Iterator, Mapping
+from types import CodeType, ModuleType
 from typing import Any
 
-from rlgrade.submission.loading.slicing import Dependencies
-from rlgrade.submission.loading.statements import split
+import cloudpickle
 
-MAX_LOOP_PASSES = 30_000
+from rlgrade.course.importing import holds_answers, import_file, import_solution
+from rlgrade.course.layout import Assignment
 
 
 class Solution:
-    """Its functions are attributes, as in a module: `solution.f(...)`, or `solution["f"](...)`."""
+    """The `solution` fixture: `solution.f(...)`, or `solution["f"](...)`."""
 
-    def __init__(self, source: str, namespace: dict[str, Any], original: "Solution | None" = None) -> None:
-        self.source, self._namespace = source, namespace
+    def __init__(self, *layers: Mapping[str, Any], original: "Solution | None" = None) -> None:
+        """A name comes from the first of `layers` that has it."""
+        self._layers = layers
         self.original = original or self
         """The real reference, for making inputs: in diagnosis, `solution` is a mistaken one."""
 
-    @classmethod
-    def load(cls, path: Path) -> "Solution":
-        source, namespace = path.read_text(encoding="utf-8-sig"), {"__name__": path.stem}
-        exec(compile(source, path, "exec"), namespace)
-        return cls(source, namespace)
+    def over(self, functions: Mapping[str, Any], original: "Solution") -> "Solution":
+        """A view with these functions on top, as a mistaken version of `original`."""
+        return Solution(functions, *self._layers, original=original)
 
     def __getitem__(self, name: str) -> Any:
-        return self._namespace[name]
+        for layer in self._layers:
+            if name in layer:
+                return layer[name]
+        raise AttributeError(f"the solution has no {name}")
 
     def __getattr__(self, name: str) -> Any:
-        if name not in self._namespace:
-            raise AttributeError(f"the solution has no {name}")
-        return self._namespace[name]
-
-    def replacing(self, **functions: Callable[..., Any]) -> "Solution":
-        """A copy in which these functions stand in for their namesakes, for the other functions too."""
-        namespace = dict(self._namespace)
-        for name, value in self._namespace.items():
-            if isinstance(value, FunctionType) and value.__globals__ is self._namespace:
-                namespace[name] = FunctionType(value.__code__, namespace, name, value.__defaults__, value.__closure__)
-                namespace[name].__kwdefaults__ = value.__kwdefaults__
-        namespace.update(functions)
-        return Solution(self.source, namespace, self.original)
-
-    def redefining(self, definitions: str) -> "Solution":
-        """A copy with some functions defined anew. Its `while` loops give up, as a mistake may not converge."""
-        copy = self._bounded.replacing()
-        exec(compile(_BoundLoops().visit(ast.parse(definitions)), "<mistake>", "exec"), copy._namespace)
-        return copy
-
-    @cached_property
-    def _bounded(self) -> "Solution":
-        namespace = {"__name__": self._namespace["__name__"], "_passes": _passes}
-        exec(compile(_BoundLoops().visit(ast.parse(self.source)), "<solution>", "exec"), namespace)
-        return Solution(self.source, namespace, self.original)
-
-    @cached_property
-    def dependencies(self) -> Dependencies:
-        return Dependencies(list(split(self.source, "<solution>")))
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self[name]
 
 
-def _passes() -> Iterator[int]:
-    yield from range(MAX_LOOP_PASSES)
-    raise TimeoutError("the loop does not end")
+class Reference:
+    """An assignment's file in solutions/, and over it the parts.py beside its hidden tests, if there is one.
+
+    So the instructor can rewrite an exercise that parts.py has too, and no grade or diagnosis changes.
+    """
+
+    def __init__(self, assignment: Assignment, copy: str = "") -> None:
+        self.exercises = list(assignment.points)
+        self.written = import_solution(assignment.solution)
+        path = assignment.hidden / "parts.py"
+        self.parts = import_file(path, copy) if path.is_file() else ModuleType("no parts")
+        self.solution = Solution(vars(self.parts), vars(self.written))
+
+    def uses(self, exercise: str) -> set[str]:
+        """The other exercises that this one's reference calls, directly or not."""
+        names = {code.__name__ for code in code_reached(self.solution[exercise])}
+        return names.intersection(self.exercises) - {exercise}
+
+    def packed(self, exercise: str) -> bytes:
+        """The exercise and only what it calls, to stand in for a student's broken one."""
+        data: bytes = cloudpickle.dumps(self.solution[exercise])
+        return data
 
 
-class _BoundLoops(ast.NodeTransformer):
-    def visit_While(self, loop: ast.While) -> ast.AST:
-        self.generic_visit(loop)
-        bounded = ast.parse(f"for _pass in _passes():\n if not ({ast.unparse(loop.test)}): break").body[0]
-        assert isinstance(bounded, ast.For)
-        bounded.body += loop.body
-        return bounded
+def code_reached(start: Any, stop_at: Collection[Any] = ()) -> list[Any]:
+    """`start`, and the course's functions and classes that it may call, except by way of those in `stop_at`."""
+    reached, waiting = [], [start]
+    while waiting:
+        code = waiting.pop()
+        if code not in reached and (code is start or code not in stop_at):
+            reached.append(code)
+            waiting += [each for each in _mentioned_by(code) if _is_course_code(each)]
+    return reached
+
+
+def _is_course_code(value: Any) -> bool:
+    if inspect.ismodule(value):
+        return holds_answers(value.__name__)
+    return (inspect.isfunction(value) or inspect.isclass(value)) and holds_answers(value.__module__)
+
+
+def _mentioned_by(code: Any) -> Iterator[Any]:
+    if inspect.isfunction(code):
+        yield from (code.__globals__.get(name) for name in _names_in(code.__code__))
+        yield from code.__defaults__ or ()
+        yield getattr(code, "__wrapped__", None)
+    else:
+        yield from getattr(code, "__bases__", ())
+        for member in vars(code).values():
+            yield member.fget if isinstance(member, property) else getattr(member, "__func__", member)
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)

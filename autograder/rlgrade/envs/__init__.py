@@ -1,6 +1,21 @@
-"""Small gymnasium environments for experiments and checks. Students have them too, so they hold no answers."""
+"""Environments and callbacks that checks and experiments hand to student code. They hold no answers."""
 
 from rlgrade.envs.bandits import BernoulliBandit, GaussianBandit
+from rlgrade.envs.noisy import NoisyObservations, RandomMDP
+from rlgrade.envs.recorder import Recorder, Spy
+from rlgrade.envs.scripted import Scripted
 from rlgrade.envs.tabular import Cliff, Corridor, RandomWalk, TableEnv
 
-__all__ = ["BernoulliBandit", "Cliff", "Corridor", "GaussianBandit", "RandomWalk", "TableEnv"]
+__all__ = [
+    "BernoulliBandit",
+    "Cliff",
+    "Corridor",
+    "GaussianBandit",
+    "NoisyObservations",
+    "RandomMDP",
+    "RandomWalk",
+    "Recorder",
+    "Scripted",
+    "Spy",
+    "TableEnv",
+]

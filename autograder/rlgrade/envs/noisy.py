@@ -10,26 +10,28 @@ import numpy as np
 class _Noisy(gym.Env):
     """Each step terminates with probability `ending`; step number `time_limit` is truncated."""
 
+    _luck: random.Random
+
     def __init__(self, ending: float, time_limit: int) -> None:
         self.ending, self.time_limit = ending, time_limit
-        self._luck = random.Random(0)  # several times quicker than numpy for single draws
         self._steps = 0
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        if seed is not None:
-            self._luck.seed(seed)
+        super().reset(seed=seed)
+        if seed is not None or not hasattr(self, "_luck"):
+            self._luck = random.Random(seed or 0)  # several times quicker than numpy for single draws
         self._steps = 0
         return self._observe(), {}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         self._steps += 1
-        reward, terminated = self._reward(action), self._luck.random() < self.ending
+        reward, terminated = self._reward(), self._luck.random() < self.ending
         return self._observe(), reward, terminated, self._steps == self.time_limit, {}
 
     def _observe(self) -> Any:
         raise NotImplementedError
 
-    def _reward(self, action: Any) -> float:
+    def _reward(self) -> float:
         return 4 * self._luck.random() - 2
 
 
@@ -40,29 +42,14 @@ class RandomMDP(_Noisy):
         self, n_states: int, n_actions: int, ending: float, time_limit: int = 0, low: float = -2, high: float = 2
     ) -> None:
         super().__init__(ending, time_limit)
-        self.n_states, self.low, self.high = n_states, low, high
+        self.n_states, self.n_actions, self.low, self.high = n_states, n_actions, low, high
         self.observation_space, self.action_space = gym.spaces.Discrete(n_states), gym.spaces.Discrete(n_actions)
 
     def _observe(self) -> int:
         return int(self._luck.random() * self.n_states)
 
-    def _reward(self, action: int) -> float:
+    def _reward(self) -> float:
         return self.low + (self.high - self.low) * self._luck.random()
-
-
-class FreshStates(RandomMDP):
-    """After every odd step the agent is in a state that it has not seen and will not see again, while they last.
-
-    So the last update of an episode with an even `time_limit` stays visible in the table.
-    """
-
-    def __init__(self, n_shared: int, n_fresh: int, n_actions: int, ending: float, time_limit: int) -> None:
-        super().__init__(n_shared + n_fresh, n_actions, ending, time_limit)
-        self._n_shared, self._fresh = n_shared, iter(range(n_shared, n_shared + n_fresh))
-
-    def _observe(self) -> int:
-        shared = int(self._luck.random() * self._n_shared)
-        return next(self._fresh, shared) if self._steps % 2 else shared
 
 
 class NoisyObservations(_Noisy):
@@ -70,9 +57,9 @@ class NoisyObservations(_Noisy):
 
     def __init__(self, shape: tuple[int, ...], dtype: str, ending: float, time_limit: int = 0) -> None:
         super().__init__(ending, time_limit)
-        self._shape, self._dtype = shape, dtype
+        self.shape, self.dtype = shape, dtype
         self.observation_space = gym.spaces.Box(0, 255, shape, np.dtype(dtype).type)
         self.action_space = gym.spaces.Discrete(3)
 
     def _observe(self) -> np.ndarray:
-        return np.random.default_rng(self._luck.getrandbits(32)).uniform(0, 255, self._shape).astype(self._dtype)
+        return np.random.default_rng(self._luck.getrandbits(32)).uniform(0, 255, self.shape).astype(self.dtype)

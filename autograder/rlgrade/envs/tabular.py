@@ -34,6 +34,7 @@ class Corridor(TableEnv):
     """One action, which moves from state 0 towards the terminal state `length`. Every step pays -1."""
 
     def __init__(self, length: int) -> None:
+        self.length = length
         super().__init__({s: {0: [(1.0, min(s + 1, length), -1.0, s + 1 >= length)]} for s in range(length + 1)})
 
 
@@ -45,6 +46,8 @@ class RandomWalk(TableEnv):
     """
 
     def __init__(self, n: int = 5) -> None:
+        self.n = n
+
         def outcome(s: int, s_next: int) -> Outcome:
             if s in (0, n + 1):
                 return 1.0, s, 0.0, True
@@ -57,6 +60,7 @@ class Cliff(TableEnv):
     """CliffWalking on a grid of any size. `moves` says which of up, right, down and left each action is."""
 
     def __init__(self, rows: int = 4, columns: int = 12, moves: str = "URDL") -> None:
+        self.rows, self.columns, self.moves = rows, columns, moves
         start, goal = (rows - 1) * columns, rows * columns - 1
 
         def outcome(s: int, move: str) -> Outcome:

@@ -1,23 +1,18 @@
-"""Puts one exercise through all its checks in one worker."""
+"""Puts one exercise through its checks in one worker."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from rlgrade.course.solution import Solution
 from rlgrade.errors import GraderFault
-from rlgrade.grading.collect import Check
-from rlgrade.grading.examples import Case, shrink
+from rlgrade.grading.collect import SLOW_FACTOR, Check
+from rlgrade.grading.examples import Case
 from rlgrade.grading.suite import Suite
 from rlgrade.grading.trial import Trial, answered_by, run_trial
-from rlgrade.sandbox.connection import Reply, Worker
+from rlgrade.sandbox.connection import Worker
 from rlgrade.submission.loading.program import Program
+from rlgrade.testing.conversation import Answer, Call, Conversation, Exchange
 from rlgrade.testing.failure import Runaway
-from rlgrade.testing.marks import SLOW_FACTOR
-from rlgrade.testing.showing import as_code
-from rlgrade.testing.student import Call, Student
-
-READABLE_SIZE = 200
-"""A failing call whose code is shorter than this is not worth shrinking."""
 
 
 @dataclass
@@ -30,9 +25,8 @@ class Attempt:
     passed: list[Check] = field(default_factory=list)
     failed: list[Trial] = field(default_factory=list)
     """The first failing case of each check that failed."""
-    trials: dict[tuple[Check, int], Trial] = field(default_factory=dict)
-    """Every case tried, so that diagnosis need not ask again."""
     observations: list[Any] = field(default_factory=list)
+    _trials: dict[tuple[Check, int], Trial] = field(default_factory=dict)
 
     @property
     def checks(self) -> list[Check]:
@@ -40,74 +34,77 @@ class Attempt:
 
     @property
     def share(self) -> float:
-        return sum(check.weight for check in self.passed) / sum(check.weight for check in self.checks)
+        return sum(check.grading.weight for check in self.passed) / sum(check.grading.weight for check in self.checks)
 
     @property
     def ran_away(self) -> bool:
         return bool(self.failed) and isinstance(self.failed[-1].failure, Runaway)
 
+    @property
+    def untried(self) -> list[Check]:
+        return self.checks[len(self.passed) + len(self.failed) :]
+
     def run(self) -> "Attempt":
         for check in self.checks:
-            cases = self.suite.cases(check)
-            self.renew_budget(check)
-            failing = next((trial for case in cases if (trial := self.trial(check, case)).failure), None)
-            if not failing:
-                self.passed.append(check)
-                continue
-            self._rule_out_own_fault(failing)
-            self.failed.append(failing)
+            self.run_check(check)
             if self.ran_away:
                 break
         return self
 
+    def run_check(self, check: Check) -> None:
+        """Stops at the first case that fails."""
+        cases = self.suite.cases(check)
+        self.renew_budget(check)
+        for case in cases:
+            trial = self.trial(check, case)
+            if trial.failure:
+                self._rule_out_own_fault(trial)
+                self.failed.append(trial)
+                return
+        if not any(self.trial(check, case).exchanges for case in cases):
+            raise GraderFault(f"{check.id} never calls the student's code, which would give its points away")
+        self.passed.append(check)
+
     def renew_budget(self, check: Check) -> None:
         if self.worker.alive:
-            self.worker.allow(self.cpu_seconds * (SLOW_FACTOR if check.slow else 1))
+            self.worker.allow(self.cpu_seconds * (SLOW_FACTOR if check.grading.slow else 1))
 
-    def ask(self, call: Call) -> Reply:
-        return self.worker.request("call", call.name, call.args, call.driver)
+    def ask(self, call: Call) -> Exchange:
+        return Exchange(call, self.worker.request("call", call.payload, call.times))
 
     def trial(self, check: Check, case: Case) -> Trial:
-        """The student's showing on this case. It is run only the first time."""
+        """How the student does on this case. It is run only the first time."""
         key = check, id(case)
-        if key not in self.trials:
-            student = Student(self.ask, self.program)
-            student.known_wrong = bool(self.failed)
-            trial = self.trials[key] = run_trial(check, case, student, self.suite.solution, self.suite.seed)
+        if key not in self._trials:
+            trial = self._trials[key] = self.run_case(check, case, self.ask)
             if trial.skipped and not check.is_property:
                 raise GraderFault(f"{check.id} skipped itself, which would give its points away")
-            self.observations += student.observations
-        return self.trials[key]
+            self.observations += trial.conversation.observations
+        return self._trials[key]
 
-    def every_trial(self) -> Iterator[Trial]:
-        """All cases that can tell mistakes apart, those after a failure too, for as long as the worker lives."""
+    def run_case(self, check: Check, case: Case, answer: Answer, solution: Solution | None = None) -> Trial:
+        conversation = Conversation(answer, self.program.submission, known_wrong=bool(self.failed))
+        if solution is None and "solution" in check.fixtures:
+            solution = self.suite.solution
+        return run_trial(check, case, conversation, solution, self.suite.seed_for(check))
+
+    def every_trial(self) -> list[Trial]:
+        """The cases after a failure too, while the worker lives. Convergence runs are left out: they tell nothing."""
+        trials = []
         for check in self.checks:
             self.renew_budget(check)
-            for case in self.suite.cases(check) if check.diagnose else ():
-                if self.worker.alive or (check, id(case)) in self.trials:
-                    yield self.trial(check, case)
-
-    def smallest_failure(self) -> Trial:
-        first = self.failed[0]
-        calls = first.student.calls
-        is_long = calls and len(as_code(calls[-1][0].args)) > READABLE_SIZE
-        if not (is_long and first.check.is_property and self.worker.alive) or first.check.slow:
-            return first
-        self.renew_budget(first.check)
-
-        def fails(case: Case) -> bool:
-            failure = self.trial(first.check, case).failure
-            return bool(failure) and not isinstance(failure, Runaway)
-
-        return self.trial(first.check, shrink(first.check, first.case, self.suite.seed, fails))
+            for case in () if check.is_convergence else self.suite.cases(check):
+                if self.worker.alive or (check, id(case)) in self._trials:
+                    trials.append(self.trial(check, case))
+        return [trial for trial in trials if not trial.skipped]
 
     def _rule_out_own_fault(self, trial: Trial) -> None:
-        """A case that the reference fails too is a broken test. Convergence runs are too slow to repeat."""
+        """A case that the instructor's solution fails too is a broken test. Convergence runs are too slow to repeat."""
         suite, key = self.suite, (trial.check, id(trial.case))
-        if suite.solution is None or key in suite.vouched_for or not (trial.error or trial.check.diagnose):
+        if suite.reference is None or key in suite.vouched_for or (trial.check.is_convergence and not trial.error):
             return
-        reference = Student(answered_by(suite.solution), self.program)
-        own = run_trial(trial.check, trial.case, reference, suite.solution, suite.seed)
+        written = Solution(vars(suite.reference.written))
+        own = self.run_case(trial.check, trial.case, answered_by(written.__getitem__))
         if own.failure:
             cause = repr(own.error) if own.error else own.failure.text
             raise GraderFault(f"the reference solution fails {trial.check.id}: {cause}") from own.error

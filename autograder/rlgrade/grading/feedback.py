@@ -1,45 +1,130 @@
-"""The message that a student reads about one exercise."""
+"""The evidence that a student reads: a failing call as code to paste, and what came of it."""
 
-from collections.abc import Iterable
+import operator
+from collections.abc import Sequence
 from textwrap import indent
+from typing import Any
 
-from rlgrade.grading.attempt import Attempt
+import numpy as np
+
 from rlgrade.grading.trial import Trial
-from rlgrade.testing.showing import call_as_code
-from rlgrade.text import printable
+from rlgrade.sandbox.worker import calls
+from rlgrade.sandbox.worker.wire import Opaque
+from rlgrade.submission.loading.program import Program
+from rlgrade.testing.conversation import Call
+from rlgrade.testing.pasting import Expression, Writer
+from rlgrade.text import clipped, printable
+
+LONGEST_LINE = 4000
+MOST_CALLS = 60
 
 
-def listed(names: Iterable[str]) -> str:
-    *others, last = sorted(names)
-    return f"{', '.join(others)} and {last}" if others else last
-
-
-def failing_call(trial: Trial) -> list[str]:
-    """The check's title and the call. It holds nothing that came from the worker."""
-    lines = [f"Failed: {trial.check.title}."]
-    call = trial.student.calls[-1][0] if trial.student.calls else None
-    if call and call.shown_args is not None:
-        definition = trial.student.program.definition(call.name)
-        parameters = [arg.arg for arg in definition.args.args] if definition and not definition.args.posonlyargs else []
-        code = call_as_code(call.name, call.shown_args, parameters)
-        if any("Recorder(" in line or "Env(" in line or "Spy(" in line for line in code):
-            code.insert(0, "from rlgrade.props import *")
-        lines += [f"    {line}" for line in code]
-    return lines
-
-
-def counterexample(trial: Trial, with_output: bool) -> list[str]:
+def counterexample(trial: Trial, program: Program, with_output: bool) -> list[str]:
     assert trial.failure
-    lines = [*failing_call(trial), trial.failure.text]
-    tail = trial.student.calls[-1][1].get("tail", "") if with_output and trial.student.calls else ""
+    n_calls = len(trial.exchanges)
+    in_detail = trial.failure.in_detail() if trial.failure.in_detail else None
+    del trial.exchanges[n_calls:]  # those that it took to look closer
+    lines = [*failing_call(trial, program), in_detail or trial.failure.text]
+    tail = trial.exchanges[-1].reply.get("tail", "") if with_output and trial.exchanges else ""
     if tail.strip():
         lines += ["It printed:", indent(printable("\n".join(tail[-600:].splitlines()[-8:])), "    ")]
     return lines
 
 
-def other_failures(attempt: Attempt) -> list[str]:
-    lines = []
-    for trial in attempt.failed[1:]:
-        lines.append(f"Also failed: {trial.check.title}.")
-    untried = len(attempt.checks) - len(attempt.passed) - len(attempt.failed)
-    return lines + [f"That left {untried} more of its checks untried."] * bool(untried)
+def failing_call(trial: Trial, program: Program) -> list[str]:
+    """The check's title and the call. No text in it came from the worker."""
+    return [f"Failed: {trial.check.title}.", *(f"    {line}" for line in script_of(trial, program))]
+
+
+def script_of(trial: Trial, program: Program) -> list[str]:
+    """The last call and, if it uses an object, all that led up to it."""
+    steps = trial.failure.script() if trial.failure and trial.failure.script else _steps(trial)
+    if not steps:
+        return []
+    script = _Script(program, {number: variable for variable, number in _objects(trial)})
+    for variable, call in steps:
+        script.add(variable, call, with_variables=len(steps) == 1)
+    lines = script.writer.preamble + script.lines
+    if len(lines) > MOST_CALLS:
+        lines[MOST_CALLS // 2 : -MOST_CALLS // 2] = [f"# {len(lines) - MOST_CALLS} more lines"]
+    return [clipped(line, LONGEST_LINE) for line in lines]
+
+
+def _objects(trial: Trial) -> list[tuple[str, int]]:
+    """A variable for each of the worker's objects that this trial was given, with its number."""
+    values = [exchange.reply.get("value") for exchange in trial.exchanges]
+    numbers = [each.number for each in values if isinstance(each, Opaque) and each.type_name != calls.METHOD]
+    return [(f"obj{i + 1 if i else ''}", number) for i, number in enumerate(numbers) if number is not None]
+
+
+def _steps(trial: Trial) -> list[tuple[str, Call]]:
+    variables = {number: variable for variable, number in _objects(trial)}
+    if not variables:
+        return [("", exchange.call) for exchange in trial.exchanges[-1:]]
+    steps = []
+    for exchange in trial.exchanges:
+        value = exchange.reply.get("value")
+        variable = (
+            variables.get(value.number or 0, "") if isinstance(value, Opaque) and value.number is not None else ""
+        )
+        if variable or exchange.call.function is not getattr or exchange is trial.exchanges[-1]:
+            steps.append((variable, exchange.call))
+    return steps
+
+
+class _Script:
+    def __init__(self, program: Program, variables: dict[int, str]) -> None:
+        self.writer = Writer()
+        self.lines: list[str] = []
+        self._program = program
+        self._callee = calls.Callee(Expression)
+        self._callee.objects = _Variables(variables)  # type: ignore[assignment]
+
+    def add(self, variable: str, call: Call, with_variables: bool) -> None:
+        # From the payload, as the test may have changed its arguments since.
+        function, args, kwargs = self._callee.unpack(call.payload)
+        code = self._operation(function, args) or self._call(function, args, kwargs, with_variables)
+        if call.times is not None:
+            code = f"[{code} for _ in range({call.times})]"
+        self.lines.append(f"{variable} = {code}" if variable else code)
+
+    def _operation(self, function: Any, args: Sequence[Any]) -> str | None:
+        """What a test does to an object, other than call it."""
+        code = self.writer.code
+        if function is getattr:
+            return f"{code(args[0])}.{args[1]}"
+        if function is setattr:
+            return f"{code(args[0])}.{args[1]} = {code(args[2])}"
+        if function is operator.getitem:
+            return f"{code(args[0])}[{code(args[1])}]"
+        if function is calls.write_attribute:
+            return f"{code(args[0])}.{args[1]}[{code(args[2])}] = {code(args[3])}"
+        return None
+
+    def _call(self, function: Any, args: Sequence[Any], kwargs: dict[str, Any], with_variables: bool) -> str:
+        """In a lone call, tables get variables of their own, so that they can be looked at afterwards."""
+        name = self.writer.code(function)
+        parameters = self._program.parameters(name)
+        has_names = len(parameters) >= len(args)
+        passed: list[str] = []
+        by_keyword = False
+        for position, arg in enumerate(args):
+            parameter = parameters[position] if has_names else f"argument_{position + 1}"
+            code = self.writer.code(arg)
+            is_small = isinstance(arg, int | float | np.generic | Expression | None) or code.isidentifier()
+            if with_variables and not is_small:
+                variable = self.writer.new_name(parameter)
+                self.lines.append(f"{variable} = {code}")
+                code = variable
+            by_keyword = by_keyword or (has_names and code != parameter and (is_small or not with_variables))
+            passed.append(f"{parameter}={code}" if by_keyword else code)
+        passed += [f"{keyword}={self.writer.code(value)}" for keyword, value in kwargs.items()]
+        return f"{name}({', '.join(passed)})"
+
+
+class _Variables:
+    def __init__(self, variables: dict[int, str]) -> None:
+        self._variables = variables
+
+    def __getitem__(self, number: int) -> Expression:
+        return Expression(self._variables.get(number, "obj"))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from rlgrade.course.layout import Course
 from rlgrade.errors import GraderFault, UsageError
+from rlgrade.grading.rubric import with_marks
 from rlgrade.results import ExerciseResult, Result
 from rlgrade.sandbox.launcher import Confinement, Launcher
 from rlgrade.submission.record import Submission
@@ -57,6 +58,7 @@ class Grader:
             raise
         except Exception as error:
             raise GraderFault(f"while grading {submission.assignment}:\n{traceback.format_exc()}") from error
+        exercises = with_marks(exercises, self.course.settings.costs)
         notes = [*submission.notes, *notes]
         return Result(submission.student, submission.assignment, exercises, self.seed, submission.file, notes, problem)
 

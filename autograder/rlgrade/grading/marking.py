@@ -2,13 +2,17 @@
 
 from collections.abc import Collection
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
 from typing import Any
 
 from rlgrade.grading.attempt import Attempt
-from rlgrade.grading.feedback import counterexample, failing_call, listed, other_failures
+from rlgrade.grading.findings import exercise_result
+from rlgrade.grading.follow_through import replacements_for, unhelped_evidence
 from rlgrade.grading.suite import Suite
-from rlgrade.results import CheckResult, Curve, ExerciseResult
+from rlgrade.results import ExerciseResult
 from rlgrade.submission.loading.loader import Loader
+from rlgrade.text import listed
 
 
 class Marking:
@@ -38,78 +42,36 @@ class Marking:
         # Two functions that only call each other must not both be paid for the other's replacement.
         prerequisites = [used for used in self._uses[name] if used in names and name not in self._uses[used]]
         broken = sorted(used for used in prerequisites if marks[used].result().status != "passed")
-        replacements = self._replacements(name, broken)
+        failed = {used: marks[used].result() for used in broken}
+        replacements = replacements_for(name, self._uses[name], failed, self._program, self._suite)
         if replacements:
             return self._mark_with_replacements(name, replacements)
         return self._mark_alone(self._attempt(name), broken)
 
-    def _replacements(self, name: str, broken: list[str]) -> dict[str, list[bytes]]:
-        """The reference for each broken prerequisite, unless the reference for `name` would come along with it."""
-        if self._suite.solution is None or not broken:
-            return {}
-        reference = self._suite.solution.dependencies
-        safe = [used for used in broken if name not in reference.names_reached([used])]
-        return {used: [statement.compiled for statement in reference.needed([used])] for used in safe}
-
-    def _attempt(self, name: str, replacements: dict[str, list[bytes]] | None = None) -> Attempt:
+    def _attempt(self, name: str, replacements: dict[str, bytes] | None = None) -> Attempt:
         worker = self._loader.load(replacements)
         return Attempt(self._suite, self._program, name, worker, self._cpu_seconds).run()
 
     def _mark_alone(self, attempt: Attempt, broken: list[str]) -> ExerciseResult:
         self.observations += attempt.observations
-        curve = next((seen for seen in reversed(attempt.observations) if isinstance(seen, Curve)), None)
         if not attempt.failed:
             self._loader.release(attempt.worker)
-            return self._result(attempt, [], curve=curve)
-        mistake, diagnosis = self._diagnose(attempt)
-        lines = counterexample(attempt.smallest_failure(), self._suite.public) + other_failures(attempt)
-        if attempt.ran_away and len(attempt.failed) > 1:
-            lines += counterexample(attempt.failed[-1], self._suite.public)
-        if broken:
-            lines.append(f"It uses {listed(broken)}, which may be the cause: get that right first.")
-        attempt.worker.close()
-        return self._result(attempt, lines, mistake, diagnosis, curve)
+            return exercise_result(attempt)
+        remarks = [f"It uses {listed(broken)}, which may be the cause: get that right first."] if broken else []
+        with closing(attempt.worker):
+            return exercise_result(attempt, remarks=remarks)
 
-    def _mark_with_replacements(self, name: str, replacements: dict[str, list[bytes]]) -> ExerciseResult:
+    def _mark_with_replacements(self, name: str, replacements: dict[str, bytes]) -> ExerciseResult:
         """The helped worker holds reference code, so only verdicts and our own words come from it."""
         helped = self._attempt(name, replacements)
-        mistake, diagnosis = self._diagnose(helped) if helped.failed else (None, "")
-        helped.worker.close()
         help_given = f"a correct {listed(replacements)} in place of yours"
-        if not helped.failed:
-            return self._result(helped, [f"Full marks: it passes with {help_given}. One bug costs points once."])
-        alone = self._attempt(name)
-        if alone.share > helped.share:
-            return self._mark_alone(alone, [])
-        alone.worker.close()
-        first, own = helped.failed[0], alone.failed[0]
-        same_failure = own.case is first.case and str(own.failure) == str(first.failure)
-        lines = counterexample(own, False) if same_failure else failing_call(first)
-        lines += [*other_failures(helped), f"It fails even with {help_given}."]
-        return self._result(helped, lines, mistake, diagnosis)
-
-    def _diagnose(self, attempt: Attempt) -> tuple[str | None, str]:
-        from rlgrade.grading.diagnosis.diagnose import diagnose  # correct work never needs it
-
-        return diagnose(attempt)
-
-    def _result(
-        self,
-        attempt: Attempt,
-        lines: list[str],
-        mistake: str | None = None,
-        diagnosis: str = "",
-        curve: Curve | None = None,
-    ) -> ExerciseResult:
-        points = self._points[attempt.exercise]
-        return ExerciseResult(
-            name=attempt.exercise,
-            score=round(points * attempt.share, 2) if attempt.failed else points,
-            max_score=points,
-            status="failed" if attempt.failed else "passed",
-            mistake=mistake,
-            diagnosis=diagnosis,
-            message="\n".join(filter(None, [diagnosis, *lines])),
-            checks=[CheckResult(check.title, check in attempt.passed) for check in attempt.checks],
-            curve=curve,
-        )
+        with closing(helped.worker):
+            if not helped.failed:
+                remark = f"Full marks: it passes with {help_given}. One bug costs points once."
+                return exercise_result(helped, lambda trial: [], [remark])
+            alone = self._attempt(name)
+            if alone.share > helped.share:
+                return self._mark_alone(alone, [])
+            remark = f"It fails even with {help_given}. The values shown are from your code as it is."
+            with closing(alone.worker):
+                return exercise_result(helped, partial(unhelped_evidence, alone), [remark])

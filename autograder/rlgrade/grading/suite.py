@@ -1,43 +1,117 @@
 """One assignment's checks, ready to run against any number of students."""
 
+import hashlib
+import zlib
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from rlgrade.course.layout import Assignment, Course
-from rlgrade.course.solution import Solution
+from rlgrade.course.solution import Reference, Solution
 from rlgrade.errors import GraderFault, UsageError
+from rlgrade.grading.cache import Cache
 from rlgrade.grading.collect import Check, collect
-from rlgrade.grading.examples import Case, ExampleStore
+from rlgrade.grading.examples import Case, generate
+from rlgrade.grading.expected import FILE, Expected, ExpectedFile, tabled_solution
+
+if TYPE_CHECKING:
+    from rlgrade.grading.diagnosis.suspects import Lineup
+
+PUBLIC_SEED = 0
 
 
 class Suite:
     def __init__(self, course: Course, assignment: Assignment, seed: int, public: bool) -> None:
-        self.assignment, self.seed, self.public, self._course = assignment, seed, public, course
+        self.assignment, self.public, self._course = assignment, public, course
+        self.names_mistakes = course.settings.hints or not public
         if not public and not assignment.solution.is_file():
             raise UsageError(
                 f"{course.root} has no solution for {assignment.id}. For the public tests, use `rlgrade check`."
             )
-        self.solution = None if public else self._load_solution()
-        checks = collect(assignment.folder, only_graded=True) if public else collect(assignment.hidden)
+        checks = _public_checks(assignment) if public else collect(assignment.hidden)
         self.checks = {name: [check for check in checks if check.exercise == name] for name in assignment.points}
-        if unchecked := [name for name, checks in self.checks.items() if not checks]:
-            raise GraderFault(
-                f"{assignment.id}: {unchecked[0]} has points but no {'public' if public else 'hidden'} test"
-            )
+        for name in assignment.points:
+            if not self.checks[name]:
+                raise GraderFault(f"{assignment.id}: {name} has points but no {'public' if public else 'hidden'} test")
+        self.reseed(PUBLIC_SEED if public else seed)
+        if not public:
+            self._cache.remembered(f"{assignment.id}-mistakes-fit", lambda: bool(self.lineup))
+
+    def reseed(self, seed: int) -> None:
+        self._seed = _stirred(seed, self.assignment.id)
         self._cases: dict[Check, list[Case]] = {}
         self.vouched_for: set[tuple[Check, int]] = set()
-        """The cases that the reference has been seen to pass."""
+        """The cases that the instructor's solution has been seen to pass."""
 
-    def _load_solution(self) -> Solution:
-        try:
-            return Solution.load(self.assignment.solution)
-        except Exception as error:
-            raise GraderFault(f"{self.assignment.solution} does not load: {error!r}") from error
+    @cached_property
+    def reference(self) -> Reference | None:
+        """None for the public tests, which go alike whether or not the solutions are there."""
+        return None if self.public else Reference(self.assignment)
+
+    @cached_property
+    def solution(self) -> Solution:
+        return self.reference.solution if self.reference else tabled_solution(self.expected)
+
+    @cached_property
+    def lineup(self) -> "Lineup":
+        """Making it fails if any declared mistake no longer fits the code that it changes."""
+        from rlgrade.grading.diagnosis.catalogue import Catalogue
+        from rlgrade.grading.diagnosis.suspects import LiveLineup, TabledLineup
+
+        if self.reference:
+            return LiveLineup(Catalogue(self.assignment), self.solution)
+        return TabledLineup(self.expected)
+
+    def seed_for(self, check: Check) -> int:
+        """The test's `seed` fixture. It shows in failing calls, and tells nothing of the course's seed."""
+        return zlib.crc32(f"{self._seed} {check.id}".encode()) % 10_000
+
+    def example_seed(self, check: Check) -> int:
+        return self._seed + zlib.crc32(check.id.encode())
 
     def cases(self, check: Check) -> list[Case]:
         if check not in self._cases:
-            self._cases[check] = self._store.cases(check) if check.is_property else check.variants
+            self._cases[check] = self._examples(check) if check.is_property else check.rows
         return self._cases[check]
 
+    def _examples(self, check: Check) -> list[Case]:
+        if self.public:  # the course's fingerprint does not cover public tests
+            return generate(check, self.example_seed(check))
+        name = f"{self._seed:x}-{zlib.crc32(check.id.encode()):x}-{check.exercise}"
+        return self._cache.remembered(name, lambda: generate(check, self.example_seed(check)))
+
     @cached_property
-    def _store(self) -> ExampleStore:
-        return ExampleStore(self._course.fingerprint[:32], self.seed)
+    def _cache(self) -> Cache:
+        # Examples may hold a test's own classes, whose module is named after the course's place.
+        return Cache(f"{self._course.fingerprint[:24]}-{zlib.crc32(bytes(self._course.root)):x}")
+
+    @cached_property
+    def expected(self) -> Expected:
+        """For the public tests."""
+        path = self.assignment.folder / FILE
+        if path.is_file() or not self.assignment.solution.is_file():
+            return ExpectedFile(path)
+        from rlgrade.grading.tabulating import Tabulator
+
+        def cases(exercise: str) -> list[tuple[Check, Case, int]]:
+            return [
+                (check, case, self.seed_for(check)) for check in self.checks[exercise] for case in self.cases(check)
+            ]
+
+        return Tabulator(self.assignment, cases, self._cache)
+
+
+def _stirred(seed: int, assignment: str) -> int:
+    """A slow hash, so that trying course seeds until the examples match takes months and not minutes."""
+    return int.from_bytes(hashlib.pbkdf2_hmac("sha256", str(seed).encode(), assignment.encode(), 10_000, 8))
+
+
+def _public_checks(assignment: Assignment) -> list[Check]:
+    try:
+        return collect(assignment.folder, only_graded=True)
+    except GraderFault as fault:
+        if assignment.solution.is_file() or not isinstance(fault.__cause__, ImportError):
+            raise
+        raise UsageError(
+            f"The public tests of {assignment.id} are for another version of rlgrade ({fault.__cause__}). "
+            "Run `rlgrade update` with your course's latest student.zip; it keeps your answers."
+        ) from None

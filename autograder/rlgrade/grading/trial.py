@@ -2,67 +2,73 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-
-import pytest
+from typing import Any
 
 from rlgrade.course.solution import Solution
-from rlgrade.errors import GraderFault
+from rlgrade.errors import GraderFault, Misuse
 from rlgrade.grading.collect import Check
 from rlgrade.grading.examples import Case
-from rlgrade.props import Misuse
-from rlgrade.sandbox.connection import Reply
 from rlgrade.sandbox.worker import wire
-from rlgrade.sandbox.worker.calls import make_call
-from rlgrade.testing.compare import own_copies
+from rlgrade.sandbox.worker.calls import Callee
+from rlgrade.testing.compare import own_copy
+from rlgrade.testing.conversation import Answer, Call, Conversation, Exchange
 from rlgrade.testing.failure import Failure
 from rlgrade.testing.showing import show
-from rlgrade.testing.student import Call, Student
+from rlgrade.testing.student import Student
+
+_SKIPPING = ("Skipped", "UnsatisfiedAssumption")
+"""What pytest.skip and hypothesis.assume raise. They go by name, so that neither library need be imported."""
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class Trial:
     check: Check
     case: Case
-    student: Student
+    conversation: Conversation
     failure: Failure | None = None
     error: BaseException | None = None
     """What the test raised, if that was not a Failure."""
     skipped: bool = False
 
+    @property
+    def exchanges(self) -> list[Exchange]:
+        return self.conversation.exchanges
 
-def run_trial(check: Check, case: Case, student: Student, solution: Solution | None, seed: int) -> Trial:
-    trial = Trial(check, case, student)
-    values = {"student": student, "solution": solution, "seed": seed, "exercise": check.exercise}
+
+def run_trial(check: Check, case: Case, conversation: Conversation, solution: Solution | None, seed: int) -> Trial:
+    trial = Trial(check, case, conversation)
+    fixtures = {"student": Student(conversation), "solution": solution, "seed": seed, "exercise": check.exercise}
+    arguments = {name: own_copy(value) for name, value in case.items()}  # every student gets the same cases
     try:
-        check.body(**case, **{name: values[name] for name in check.fixtures})
+        check.body(**arguments, **{name: fixtures[name] for name in check.fixtures})
     except Failure as failure:
         trial.failure = failure
-    except pytest.skip.Exception:
-        trial.skipped = True
-    except GraderFault:
+    except GraderFault as fault:
+        fault.args = (f"{check.id}: {fault}",)
         raise
-    except (Exception, Misuse, pytest.fail.Exception) as error:
-        trial.skipped = type(error).__name__ == "UnsatisfiedAssumption"
-        if not trial.skipped:
-            trial.failure, trial.error = _unexplained(error, student), error
+    except BaseException as error:
+        if type(error).__name__ in _SKIPPING:
+            trial.skipped = True
+        elif isinstance(error, Exception | Misuse) or type(error).__name__ == "Failed":
+            trial.failure, trial.error = _unworded(error, conversation), error
+        else:
+            raise
     return trial
 
 
-def _unexplained(error: BaseException, student: Student) -> Failure:
+def _unworded(error: BaseException, conversation: Conversation) -> Failure:
     """For a bare `assert`, or a test that tripped over an odd result. The test's own text is not shown."""
-    got = f"\n    got: {show(student.calls[-1][1].get('value'))}" if student.calls else ""
-    judged = isinstance(error, AssertionError | pytest.fail.Exception)
-    return Failure(
-        f"Its result {'is wrong' if judged else 'does not have the form that the docstring describes'}.{got}"
-    )
+    got = f"\n    got: {show(conversation.exchanges[-1].reply.get('value'))}" if conversation.exchanges else ""
+    if isinstance(error, AssertionError) or type(error).__name__ == "Failed":
+        return Failure(f"Its result is wrong.{got}")
+    return Failure(f"Its result does not have the form that the docstring describes.{got}")
 
 
-def answered_by(solution: Solution) -> Callable[[Call], Reply]:
-    """Lets a reference, or a mistaken variation of it, sit the test in this process."""
+def answered_by(look_up: Callable[[str], Any]) -> Answer:
+    """Lets a reference, or a mistaken one, take the student's place in this process."""
+    callee = Callee(look_up)
 
-    def answer(call: Call) -> Reply:
-        args = [arg if not hasattr(arg, "copy") else own_copies([arg])[0] for arg in call.args]
-        reply: Reply = wire.decode(wire.encode(make_call(solution[call.name], args, call.driver)))
-        return reply
+    def answer(call: Call) -> Exchange:
+        return Exchange(call, wire.decode(wire.encode(callee.answer(call.payload, call.times))))
 
     return answer

@@ -10,7 +10,7 @@ import msgspec
 
 from rlgrade.course.layout import Assignment, Course
 from rlgrade.errors import UsageError
-from rlgrade.plotting import in_worker, watchdog
+from rlgrade.plotting import in_worker
 from rlgrade.plotting.experiments import experiments_file
 from rlgrade.plotting.picture import PNG_END, PNG_START, Drawing
 from rlgrade.sandbox.connection import Worker
@@ -83,7 +83,7 @@ def _prepared_worker(loader: Loader, assignment: Assignment) -> tuple[Worker, li
 
 
 def _draw(worker: Worker, position: int, name: str, on_progress: OnProgress) -> Drawing:
-    patience = watchdog.PATIENCE_SECONDS
+    patience = stalling.PATIENCE_SECONDS
     worker.allow(MOST_CPU_SECONDS)
     _ask(worker, None, in_worker.start, position, patience)
     reports, last_progress = 0, time.monotonic()
@@ -95,8 +95,8 @@ def _draw(worker: Worker, position: int, name: str, on_progress: OnProgress) -> 
         if report.reports != reports:
             reports, last_progress = report.reports, time.monotonic()
         # The worker's own watchdog comes first, as it can name the line. But code can catch it, or sleep through it.
-        if time.monotonic() - last_progress > patience + watchdog.GRACE_SECONDS:
-            raise _NoAnswer(watchdog.stalled_reason(patience))
+        if time.monotonic() - last_progress > patience + stalling.GRACE_SECONDS:
+            raise _NoAnswer(stalling.stalled_reason(patience))
 
 
 def _ask(worker: Worker, form: Any, request: Callable[..., Any], *arguments: Any) -> Any:

@@ -13,8 +13,8 @@ from rlgrade.plotting.experiments import Experiment
 from rlgrade.plotting.lab import Lab
 from rlgrade.plotting.picture import Drawing
 from rlgrade.plotting.printing import Excerpt, printing_to
-from rlgrade.plotting.watchdog import Stalled, stalled_reason, watchdog
 from rlgrade.plotting.work import Work
+from rlgrade.stalling import Stalled, stalled_reason, watchdog
 from rlgrade.text import clipped
 
 OnProgress = Callable[[int, int], None]

@@ -8,8 +8,8 @@ from unittest import mock
 
 from rlgrade.course.layout import nearest_course
 from rlgrade.plotting.experiments import experiments_of
-from rlgrade.plotting.watchdog import PATIENCE_SECONDS
 from rlgrade.plotting.work import Work
+from rlgrade.stalling import PATIENCE_SECONDS
 
 
 def show_figures(assignment_id: str, namespace: Mapping[str, Any]) -> None:

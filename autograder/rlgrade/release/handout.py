@@ -9,6 +9,8 @@ from rlgrade.authoring.generated import handout_text, stub_text
 from rlgrade.course.layout import SETTINGS_FILE, Assignment, Course
 from rlgrade.course.packages import requirements
 from rlgrade.errors import UsageError
+from rlgrade.grading.expected import FILE, expected_file
+from rlgrade.grading.suite import Suite
 from rlgrade.release.engine import engine_wheel, wheel_name
 from rlgrade.release.notebooks import make_notebook
 from rlgrade.release.settings_file import settings_file
@@ -40,6 +42,7 @@ def handout_files(course: Course) -> Files:
     blanks: Files = {}
     for assignment in course.assignments.values():
         files |= within(f"assignments/{assignment.id}", _given_files(assignment))
+        files[f"assignments/{assignment.id}/{FILE}"] = _expected_results(course, assignment)
         blanks |= within(f"assignments/{assignment.id}", _working_files(assignment, values))
     # The comment makes it differ between any two releases, which is how a folder notices that one has arrived.
     files[BLANKS] = zipped(blanks, comment=hashlib.sha256(zipped(files)).hexdigest().encode())
@@ -51,6 +54,11 @@ def handout_files(course: Course) -> Files:
 def zip_files(handout: Files) -> Files:
     """All but the working files, so that unpacking the zip over a student's folder replaces none of their answers."""
     return {path: handout[path] for path in [*json.loads(handout[MANIFEST]), MANIFEST]}
+
+
+def _expected_results(course: Course, assignment: Assignment) -> bytes:
+    expected = Suite(course, assignment, 0, public=True).expected
+    return expected_file(expected, list(assignment.points) if course.settings.hints else [])
 
 
 def left_out(course: Course, handout: Files) -> list[str]:

@@ -13,7 +13,7 @@ Reply = dict[str, Any]
 """Whatever the worker claims, except for "stopped": only the grader sets that, when the worker is gone."""
 _PARTS: dict[str, Any] = {
     **dict.fromkeys(["raised", "text", "tail", "refused"], str),
-    **dict.fromkeys(["pid", "printed", "imports", "unsendable"], int),
+    **dict.fromkeys(["pid", "printed", "imports", "unsendable", "unreceived"], int),
     **dict.fromkeys(["lines", "breaches"], list),
     **dict.fromkeys(["changed", "logs"], dict),
     "symptom": str | None,

@@ -1,6 +1,5 @@
 """Runs one exercise's public tests on the functions as they are defined right now in a notebook's kernel."""
 
-import copy
 import inspect
 import textwrap
 from collections.abc import Mapping
@@ -8,15 +7,14 @@ from contextlib import redirect_stdout
 from typing import Any, cast
 
 from rlgrade.grading.attempt import Attempt
-from rlgrade.grading.diagnosis.diagnose import diagnose
-from rlgrade.grading.feedback import counterexample, other_failures
+from rlgrade.grading.findings import exercise_result
 from rlgrade.grading.suite import Suite
-from rlgrade.plotting.watchdog import Stalled, watchdog
 from rlgrade.plotting.work import Place, Work
 from rlgrade.sandbox.connection import Reply, Worker
 from rlgrade.sandbox.worker import wire
-from rlgrade.sandbox.worker.calls import make_call
+from rlgrade.sandbox.worker.calls import Callee
 from rlgrade.sandbox.worker.serve import Printed
+from rlgrade.stalling import Stalled, watchdog
 from rlgrade.submission.loading.program import Program
 from rlgrade.submission.record import Submission
 
@@ -31,25 +29,22 @@ class KernelWorker:
 
     def __init__(self, namespace: Mapping[str, Any]) -> None:
         self._namespace, self._seconds = namespace, 0.0
+        self._callee = Callee(namespace.__getitem__, self._note)
         self.first_error: tuple[BaseException, Place | None] | None = None
 
     def allow(self, seconds: float) -> None:
         self._seconds = seconds
 
-    def request(self, _kind: str, name: str, args: tuple[Any, ...], driver: bytes | None) -> Reply:
-        def function(*arguments: Any) -> Any:
-            try:
-                return self._namespace[name](*arguments)
-            except BaseException as error:
-                self.first_error = self.first_error or (error, Work(self._namespace).place_of(error))
-                raise
-
+    def request(self, _kind: str, payload: bytes, times: int | None) -> Reply:
         printed = Printed()
         with redirect_stdout(printed), watchdog(self._seconds * WALL_FACTOR):
-            reply = make_call(function, copy.deepcopy(args), driver)
+            reply = self._callee.answer(payload, times)
         if reply.get("raised") == Stalled.__name__:
             return {"stopped": "cpu", "seconds": self._seconds}
         return cast(Reply, wire.decode(wire.encode(reply | {"tail": printed.tail})))
+
+    def _note(self, error: BaseException) -> None:
+        self.first_error = self.first_error or (error, Work(self._namespace).place_of(error))
 
 
 def check_in_kernel(suite: Suite, exercise: str, namespace: Mapping[str, Any], cpu_seconds: float) -> str:
@@ -67,9 +62,7 @@ def check_in_kernel(suite: Suite, exercise: str, namespace: Mapping[str, Any], c
         return f"{exercise} {unwritten}. Once you have written it, run its cell again."
     lines = [
         f"{exercise} passes {len(attempt.passed)} of its {len(attempt.checks)} public tests.",
-        diagnose(attempt)[1],
-        *counterexample(attempt.failed[0], with_output=True),
-        *other_failures(attempt),
+        exercise_result(attempt).message,
         f"It stopped in {place.function}, at {place.where}:\n    {place.code.strip()}" if place else "",
     ]
     return "\n".join(filter(None, lines))

@@ -9,24 +9,30 @@ from typing import Any
 import numpy as np
 
 from rlgrade.sandbox.worker import wire
-from rlgrade.sandbox.worker.calls import Live
-from rlgrade.testing.compare import as_numbers
 from rlgrade.testing.failure import Failure, mismatch
+from rlgrade.testing.forms import as_numbers
+from rlgrade.testing.leniency import leniency
 from rlgrade.testing.showing import show
-from rlgrade.testing.student import Student, StudentFunction
+from rlgrade.testing.student import Student, StudentFunction, conversation_of
 
 FALSE_ALARM = 1e-11
 """The most often that one comparison of a count with its probability fails correct code."""
 MAX_COMPARISONS = 50_000
 """No submission meets more than this, which makes 1 in 2 million. The project's tests count them."""
 CONVICTION = math.log(2 / FALSE_ALARM)
+DOUBT = 12.0
+"""In diagnosis, this much evidence against a mistake rules it out."""
 SUSPICION = 2.2
 """About 2.1 standard errors. Below it, drawing stops; that can only spare correct code."""
 LOOKS = 7
 
 
-def seeded_rng(seed: int) -> Live:
-    return Live(f"np.random.default_rng({seed})")
+def seeded_rng(seed: int) -> np.random.Generator:
+    return np.random.default_rng(seed)
+
+
+def enough_to_fail() -> float:
+    return DOUBT if leniency.get().diagnosing else CONVICTION
 
 
 def evidence(hits: int, trials: int, probability: float) -> float:
@@ -54,7 +60,7 @@ def expect_distribution(
         worst = scores.index(max(scores))
         if scores[worst] < SUSPICION + math.log(max(len(scores) / 4, 1)):  # the worst of many counts is often high
             return
-        if scores[worst] > CONVICTION:
+        if scores[worst] > enough_to_fail():
             due = trials * probabilities[worst]
             text = f"In {trials:,} calls, {name(worst)} came up too {'often' if counts[worst] > due else 'rarely'}."
             raise mismatch(text, f"{counts[worst]:,} times", f"about {due:,.0f} times")
@@ -68,12 +74,10 @@ def expect_draws(theirs: StudentFunction, args: Sequence[Any], chances: Mapping[
     def draw(times: int, batch: int) -> np.ndarray:
         results = theirs.repeat(times, *args, seeded_rng(seed * LOOKS + batch))
         counts = Counter(result if type(result) is int else float(as_numbers(result, ())) for result in results)
-        if impossible := [result for result in counts if result not in possible]:
-            raise mismatch(
-                f"In {times:,} calls it gave a result that has probability 0.",
-                impossible[0],
-                f"one of {show(possible)}",
-            )
+        for result in counts:
+            if result not in possible:
+                text = f"In {times:,} calls it gave a result that has probability 0."
+                raise mismatch(text, result, f"one of {show(possible)}")
         return np.array([counts[result] for result in possible])
 
     expect_distribution(draw, [chances[result] for result in possible], n, lambda i: f"the result {possible[i]}")
@@ -113,10 +117,12 @@ class Margin:
 def best_of(runs: int, student: Student, measure: Callable[[int], Sequence[Margin]]) -> None:
     """Fails unless one of `runs` independent runs meets all its margins. An unlucky run just costs another."""
     __tracebackhide__ = True
-    runs = min(runs, 2) if student.known_wrong else runs  # the many runs are there to protect correct code
+    conversation = conversation_of(student)
+    if conversation.known_wrong:
+        runs = min(runs, 2)  # the many runs are there to protect correct code
     for run in range(runs):
         margins = measure(run)
-        student.observations += margins
+        conversation.observations += margins
         if all(margin.met for margin in margins):
             return
     missed = next(margin for margin in margins if not margin.met)

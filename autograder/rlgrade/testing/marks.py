@@ -1,12 +1,18 @@
 """The decorator that ties a test to its exercises."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
-import pytest
-
-SLOW_FACTOR = 5
 Test = TypeVar("Test", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Grading:
+    exercises: tuple[str, ...]
+    weight: float
+    slow: bool
+    diagnose: bool
 
 
 def grades(*exercises: str, weight: float = 1, slow: bool = False, diagnose: bool = True) -> Callable[[Test], Test]:
@@ -16,10 +22,16 @@ def grades(*exercises: str, weight: float = 1, slow: bool = False, diagnose: boo
     slow: the student's code gets five times the CPU budget.
     diagnose: False for a check that never consults `solution`, as it cannot tell one mistake from another.
     """
+    if not exercises or not all(isinstance(name, str) for name in exercises) or not weight > 0:
+        raise TypeError('@grades takes the names of exercises and a weight above 0, as in @grades("f", weight=2)')
 
     def decorate(test: Test) -> Test:
-        pytest.mark.parametrize("exercise", exercises)(test)
-        pytest.mark.check(weight=weight, slow=slow, diagnose=diagnose)(test)
+        vars(test)["rlgrade"] = Grading(exercises, weight, slow, diagnose)
         return test
 
     return decorate
+
+
+def grading_of(test: object) -> Grading | None:
+    grading = getattr(test, "__dict__", {}).get("rlgrade")
+    return grading if isinstance(grading, Grading) else None

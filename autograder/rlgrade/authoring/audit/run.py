@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 from rlgrade.classroom.pool import Finished, Pool
@@ -16,19 +17,21 @@ from rlgrade.submission.loading.program import Program
 from rlgrade.submission.record import Submission
 
 
-def grade_all(
-    course: Course,
-    seed: int | None,
-    work: list[tuple[Submission, str | None]],
-    confinement: Confinement = "if-possible",
-) -> Iterator[tuple[int, Result]]:
-    """Each submission's position and result, as they finish.
+@dataclass(frozen=True)
+class Job:
+    submission: Submission
+    changed: str | None = None
+    """The one function in which it differs from the reference, if there is one. Only that is then graded."""
+    with_callers: bool = False
+    public: bool = False
 
-    With a submission goes the one function in which it differs from the reference, if there is one.
-    Then only the exercises that run that function are graded.
-    """
-    with Pool(partial(_job, course, seed, confinement), os.cpu_count() or 1) as pool:
-        for (position, _), report in pool.run(enumerate(work)):
+
+def grade_all(
+    course: Course, seed: int | None, jobs: list[Job], confinement: Confinement = "if-possible"
+) -> Iterator[tuple[int, Result]]:
+    """Each job's position and result, as they finish."""
+    with Pool(partial(_grading, course, seed, confinement), os.cpu_count() or 1) as pool:
+        for (position, _), report in pool.run(enumerate(jobs)):
             if isinstance(report, Result):
                 yield position, report
             elif not isinstance(report, Finished):
@@ -37,20 +40,28 @@ def grade_all(
                 raise GraderFault(report.crash)
 
 
-def _affected(course: Course, submission: Submission, changed: str) -> list[str]:
-    program = Program(submission, course.assignment(submission.assignment).points)
-    return [name for name in program.exercises if name == changed or changed in program.exercises_used(name)]
+def _exercises(course: Course, job: Job) -> list[str] | None:
+    if not job.changed or not job.with_callers:
+        return [job.changed] if job.changed else None
+    program = Program(job.submission, course.assignment(job.submission.assignment).points)
+    return [name for name in program.exercises if name == job.changed or job.changed in program.exercises_used(name)]
 
 
 @contextmanager
-def _job(course: Course, seed: int | None, confinement: Confinement) -> Iterator[Callable[[Any], Iterable[Any]]]:
-    with Grader(course, seed, confinement) as grader:
+def _grading(course: Course, seed: int | None, confinement: Confinement) -> Iterator[Callable[[Any], Iterable[Any]]]:
+    with ExitStack() as cleanup:
 
-        def work(task: tuple[int, tuple[Submission, str | None]]) -> Iterator[Result | Exception]:
-            submission, changed = task[1]
+        @cache
+        def grader(public: bool) -> Grader:
+            return cleanup.enter_context(Grader(course, seed, confinement, public=public))
+
+        def work(task: tuple[int, Job]) -> Iterator[Result | Exception]:
+            _, job = task
             try:
-                yield grader.grade(submission, _affected(course, submission, changed) if changed else None)
-            except (GraderFault, UsageError) as error:
+                yield grader(job.public).grade(job.submission, _exercises(course, job))
+            except GraderFault as fault:
+                yield GraderFault(f"with {job.submission.student}: {fault}")
+            except UsageError as error:
                 yield error
 
         yield work

@@ -1,60 +1,122 @@
-"""Makes one call and describes what happened. The grader calls reference functions the same way."""
+"""Makes one call and describes what happened. Workers, notebooks and the reference all answer calls this way."""
 
-import marshal
+import copy
+import inspect
+import pickle
+import random
 import traceback
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from types import CodeType, FunctionType
+from collections import deque
+from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 
-from rlgrade import props
+from rlgrade.envs import Recorder
+from rlgrade.errors import Misuse
 from rlgrade.sandbox.worker import wire
 from rlgrade.sandbox.worker.frames import student_lines
 
+METHOD = "method"
+_WATCHED = (list, tuple, dict, set, deque)
+_answering: ContextVar["Callee"] = ContextVar("answering")
 
-@dataclass(frozen=True)
-class Live:
-    """An argument that is not plain data, such as an environment, as the expression that makes it.
 
-    The expression may use the names in `rlgrade.props`. It is also what the student sees in the failing call.
+class Callee:
+    """Answers calls of one module's functions. Objects that they make stay here, each behind a number."""
+
+    def __init__(self, look_up: Callable[[str], Any], on_error: Callable[[BaseException], None] | None = None) -> None:
+        self.look_up, self._on_error = look_up, on_error
+        self.objects: list[Any] = []
+
+    def unpack(self, payload: bytes) -> tuple[Any, tuple[Any, ...], dict[str, Any]]:
+        """The function, with its positional and keyword arguments."""
+        token = _answering.set(self)
+        try:
+            function, args, kwargs = pickle.loads(payload)
+        finally:
+            _answering.reset(token)
+        return function, args, kwargs
+
+    def answer(self, payload: bytes, times: int | None = None) -> dict[str, Any]:
+        """With `times`, the call is repeated on the same arguments, and the value is the list of results."""
+        try:
+            function, args, kwargs = self.unpack(payload)
+        except Exception as error:
+            return describe(error) | {"unreceived": True}
+        arguments: dict[Any, Any] = {**dict(enumerate(args)), **kwargs}
+        before = {place: _snapshot(argument) for place, argument in arguments.items()}
+        try:
+            if times is None:
+                value = self._kept_if_object(function(*args, **kwargs), inspect.isclass(function))
+            else:
+                value = [function(*args, **kwargs) for _ in range(times)]
+            changed = {place: each for place, each in arguments.items() if _snapshot(each) != before[place]}
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            if self._on_error:
+                self._on_error(error)
+            return describe(error)
+        logs = {place: each.log for place, each in arguments.items() if type(getattr(each, "log", None)) is list}
+        return {"value": value, "changed": changed, "logs": logs}
+
+    def _kept_if_object(self, value: Any, is_instance: bool) -> Any:
+        if not is_instance and wire.is_plain(value):
+            return value
+        self.objects.append(value)
+        return wire.Opaque(METHOD if inspect.ismethod(value) else type(value).__name__, len(self.objects) - 1)
+
+
+def named(name: str) -> Any:
+    """What a test's `student.name` becomes on arrival."""
+    return _answering.get().look_up(name)
+
+
+def kept(number: int) -> Any:
+    """What a test's handle on an object becomes on arrival."""
+    return _answering.get().objects[number]
+
+
+def write_attribute(owner: Any, name: str, index: Any, value: Any) -> None:
+    getattr(owner, name)[index] = value
+
+
+def take_steps(make: Callable[..., Any], args: Any, steps: Any, state: Any) -> list[Any]:
+    """Makes an object and calls its methods. Gives each call's result, and a copy of the `state` attributes after it.
+
+    A step is a method's name, its arguments, and the tables to write into the object first.
     """
-
-    source: str
-
-    def build(self) -> Any:
-        return eval(_compiled(self.source), vars(props))
-
-    def __repr__(self) -> str:
-        return self.source
-
-
-@lru_cache(maxsize=4096)
-def _compiled(source: str) -> CodeType:
-    return compile(source, "<argument>", "eval")
+    agent = make(*args)
+    seen = [[None, [copy.deepcopy(getattr(agent, name)) for name in state]]]
+    for method, arguments, tables in steps:
+        for name, table in tables.items():
+            getattr(agent, name)[...] = table
+        result = copy.deepcopy(getattr(agent, method)(*arguments))
+        seen.append([result, [copy.deepcopy(getattr(agent, name)) for name in state]])
+    return seen
 
 
-def make_call(function: Callable[..., Any], args: Sequence[Any], driver: bytes | None) -> dict[str, Any]:
-    """Calls `function(*args)`, or `driver(function, *args)` for the marshalled code of a driver."""
-    args = [arg.build() if type(arg) is Live else arg for arg in args]
-    before = [_snapshot(arg) for arg in args]
-    try:
-        value = FunctionType(marshal.loads(driver), vars(props))(function, *args) if driver else function(*args)
-        changed = {i: arg for i, arg in enumerate(args) if before[i] is not None and before[i] != _snapshot(arg)}
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        return describe(error)
-    logs = {i: arg.log for i, arg in enumerate(args) if isinstance(arg, props.Recorder | props.Spy)}
-    return {"value": value, "changed": changed, "logs": logs}
+def rerun_on_one_env(loop: Callable[..., Any], env: Any, seed: int, *args: Any) -> list[Any]:
+    """The results of a run, of the same again on the environment now used, and of one with another `rng`."""
+    results = []
+    for rng_seed in (seed + 1, seed + 1, seed + 2):
+        env.reset(seed=seed)
+        results.append(copy.deepcopy(loop(Recorder(env, seed), *args, np.random.default_rng(rng_seed))))
+    return results
 
 
-def _snapshot(arg: Any) -> object:
-    if type(arg) is np.ndarray:
-        return arg.shape, arg.tobytes()
-    return wire.encode(arg) if type(arg) is list else None
+def reseed_other_generators() -> None:
+    """Makes `random`, `np.random` and every unseeded generator start from the same place."""
+    random.seed(0)
+    np.random.seed(0)
+    np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
+
+
+def _snapshot(argument: Any) -> object:
+    if type(argument) is np.ndarray:
+        return argument.shape, argument.tobytes()
+    return wire.encode(argument) if isinstance(argument, _WATCHED) else None
 
 
 def describe(error: BaseException) -> dict[str, Any]:
@@ -62,5 +124,5 @@ def describe(error: BaseException) -> dict[str, Any]:
         "raised": "MemoryError" if isinstance(error, MemoryError) else type(error).__name__,
         "text": str(error)[:1000],
         "lines": student_lines(traceback.walk_tb(error.__traceback__))[-20:],
-        "symptom": error.symptom if isinstance(error, props.Misuse) else None,
+        "symptom": error.symptom if isinstance(error, Misuse) else None,
     }

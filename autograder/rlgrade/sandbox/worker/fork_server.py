@@ -9,6 +9,8 @@ import socket
 import statistics  # noqa: F401 - loaded once here, not in every worker
 from typing import Any, NoReturn
 
+import cloudpickle  # noqa: F401 - likewise
+
 from rlgrade.sandbox.worker import confine, wire
 from rlgrade.sandbox.worker.serve import serve
 

@@ -1,10 +1,8 @@
 """A worker's life: answer requests until the grader hangs up."""
 
 import io
-import marshal
 import os
 import pickle
-import random
 import signal
 import sys
 import time
@@ -17,7 +15,7 @@ from typing import IO, Any, NoReturn
 import numpy as np
 
 from rlgrade.sandbox.worker import wire
-from rlgrade.sandbox.worker.calls import describe, make_call
+from rlgrade.sandbox.worker.calls import Callee, describe, reseed_other_generators
 from rlgrade.sandbox.worker.frames import student_lines
 from rlgrade.sandbox.worker.importer import Importer
 from rlgrade.sandbox.worker.probe import find_breaches
@@ -41,13 +39,11 @@ class Session:
 
     probe = staticmethod(find_breaches)
 
-    def begin(self, name: str, helpers: dict[str, list[bytes]], replacements: dict[str, list[bytes]]) -> dict[str, Any]:
-        # Even code that draws from the wrong generator gets the same feedback every time.
-        random.seed(0)
-        np.random.seed(0)
-        np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
-        functions = {exercise: _replacement(exercise, code) for exercise, code in replacements.items()}
+    def begin(self, name: str, helpers: dict[str, list[bytes]], replacements: dict[str, bytes]) -> dict[str, Any]:
+        reseed_other_generators()  # even code that draws from the wrong one gets the same feedback every time
+        functions = {exercise: _replacement(pickle.loads(code)) for exercise, code in replacements.items()}
         self._importer = Importer(name, helpers, functions)
+        self._callee = Callee(self._look_up)
         return {}
 
     def run(self, compiled: bytes) -> dict[str, Any]:
@@ -58,19 +54,21 @@ class Session:
         """Runs one of the engine's own functions on the student's module."""
         return {"value": function(self._importer.module, *args)}
 
-    def call(self, name: str, args: tuple[Any, ...], driver: bytes | None) -> dict[str, Any]:
+    def call(self, payload: bytes, times: int | None) -> dict[str, Any]:
+        return self._callee.answer(payload, times)
+
+    def _look_up(self, name: str) -> Any:
         if name not in vars(self._importer.module):
             raise NameError(f"{name} is not defined")
-        return make_call(getattr(self._importer.module, name), args, driver)
+        return getattr(self._importer.module, name)
 
 
-def _replacement(name: str, statements: list[bytes]) -> Callable[..., Any]:
-    namespace: dict[str, Any] = {}
-    for compiled in statements:
-        exec(marshal.loads(compiled), namespace)
+def _replacement(reference: Callable[..., Any]) -> Callable[..., Any]:
+    if isinstance(reference, type):
+        return reference
 
     def replacement(*args: Any, **kwargs: Any) -> Any:
-        result = namespace[name](*args, **kwargs)
+        result = reference(*args, **kwargs)
         if result is not None:
             return result
         # A student's in-place update may return its tables, and their loop may rely on that.

@@ -13,7 +13,22 @@ import numpy as np
 
 MAX_BYTES = 32 * 2**20
 MAX_ITEMS = 2_000_000
-_ARRAY, _OPAQUE = 1, 2
+_ARRAY, _OPAQUE, _OBJECT = 1, 2, 3
+_PLAIN = (
+    type(None),
+    numbers.Number,
+    np.generic,
+    np.ndarray,
+    str,
+    bytes,
+    list,
+    tuple,
+    dict,
+    set,
+    frozenset,
+    range,
+    deque,
+)
 _DTYPES = {dtype.str: dtype for dtype in map(np.dtype, "?bhiqBHIQefd")}
 
 
@@ -22,6 +37,8 @@ class Opaque:
     """A value that is not plain data. Only the name of its type crosses."""
 
     type_name: str
+    number: int | None = None
+    """Which of the worker's objects it is, if the worker kept it."""
 
 
 def send(stream: IO[bytes], payload: bytes) -> None:
@@ -47,6 +64,15 @@ def encode(value: Any) -> bytes:
     return payload
 
 
+def is_plain(value: Any) -> bool:
+    return isinstance(value, _PLAIN) or _is_array_like(value)
+
+
+def _is_array_like(value: Any) -> bool:
+    """Such as a tensor, or an array of the standard library."""
+    return hasattr(type(value), "tolist")
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, np.integer | np.bool_):
         return value.item()
@@ -54,11 +80,22 @@ def _plain(value: Any) -> Any:
         if value.dtype.str not in _DTYPES:
             return value.astype(float) if value.dtype.kind == "f" else np.asarray(value).tolist()
         return msgpack.ExtType(_ARRAY, msgpack.packb([value.dtype.str, value.shape, np.asarray(value).tobytes()]))
-    if isinstance(value, range | deque) or type(value).__module__ == "array":
+    if isinstance(value, range | deque | set | frozenset):
         return list(value)
     if isinstance(value, numbers.Number) and not isinstance(value, complex):
         return float(value)  # type: ignore[arg-type]
+    if isinstance(value, Opaque) and value.number is not None:
+        return msgpack.ExtType(_OBJECT, value.number.to_bytes(4) + value.type_name.encode())
+    if _is_array_like(value):
+        return value.tolist()
     return msgpack.ExtType(_OPAQUE, type(value).__name__.encode())
+
+
+def as_key(value: Any) -> Any:
+    """Tuples cross as lists, which can be neither a dict's keys nor a set's members."""
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    return tuple(map(as_key, value)) if isinstance(value, list) else value
 
 
 def decode(payload: bytes) -> Any:
@@ -74,6 +111,8 @@ def decode(payload: bytes) -> Any:
 
     def extension(code: int, data: bytes) -> Any:
         counted(range(10))
+        if code == _OBJECT:
+            return Opaque(data[4:64].decode(errors="replace"), int.from_bytes(data[:4]))
         if code != _ARRAY:
             return Opaque(data[:60].decode(errors="replace"))
         dtype, shape, raw = msgpack.unpackb(data, max_array_len=8, max_map_len=0)
@@ -81,8 +120,11 @@ def decode(payload: bytes) -> Any:
             raise ValueError("array too long")
         return np.frombuffer(raw, _DTYPES[dtype]).reshape(shape)
 
+    def mapping(pairs: list[tuple[Any, Any]]) -> Any:
+        return counted({key if type(key) is str else as_key(key): value for key, value in pairs})
+
     try:
         limits = {"max_array_len": MAX_ITEMS // 8, "max_map_len": MAX_ITEMS // 8, "strict_map_key": False}
-        return msgpack.unpackb(payload, ext_hook=extension, list_hook=counted, object_hook=counted, **limits)
-    except (TypeError, KeyError, OverflowError, msgpack.UnpackException) as error:
+        return msgpack.unpackb(payload, ext_hook=extension, list_hook=counted, object_pairs_hook=mapping, **limits)
+    except (TypeError, KeyError, OverflowError, RecursionError, msgpack.UnpackException) as error:
         raise ValueError("malformed message") from error

@@ -24,7 +24,7 @@ class Loader:
         self._idle: list[Worker] = []
         self._all: list[Worker] = []
 
-    def load(self, replacements: dict[str, list[bytes]] | None = None) -> Worker:
+    def load(self, replacements: dict[str, bytes] | None = None) -> Worker:
         """A worker with a newly run copy of the module. One that is given `replacements` must not be released."""
         with self._lock:
             while True:
@@ -48,7 +48,7 @@ class Loader:
         self._all.append(self._launcher.start())
         return self._all[-1]
 
-    def _run_statements(self, worker: Worker, replacements: dict[str, list[bytes]]) -> bool:
+    def _run_statements(self, worker: Worker, replacements: dict[str, bytes]) -> bool:
         submission = self.program.submission
         worker.allow(self._seconds)
         worker.request("begin", submission.assignment, self.program.helpers, replacements)

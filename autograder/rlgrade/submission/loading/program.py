@@ -49,21 +49,9 @@ class Program:
         binder = self._dependencies.last_binder(name)
         return binder.node if binder and isinstance(binder.node, ast.FunctionDef) else None
 
-    def code_reached(self, name: str) -> list[Statement]:
-        """The statements, in any of the student's modules, that calling `name` may run."""
-        names = self._everywhere.names_reached([name])
-        return [statement for statement in self._everywhere.statements if statement.binds & names]
-
-    def sizes_mentioned(self, name: str) -> set[int]:
-        """The numbers in the code that `name` may run, as sizes: 5000, 5e3 and 0.0002 all give 5000."""
-        sizes = set()
-        for node in (node for statement in self.code_reached(name) for node in statement.nodes):
-            match node:
-                case ast.Constant(int() | float() as number) if 1e-9 < number < 1e9:
-                    sizes.add(round(max(number, 1 / number)))
-                case ast.BinOp(ast.Constant(int(base)), ast.Pow(), ast.Constant(int(power))) if power < 30:
-                    sizes.add(base**power)
-        return sizes
+    def parameters(self, name: str) -> list[str]:
+        definition = self.definition(name)
+        return [arg.arg for arg in definition.args.args] if definition and not definition.args.posonlyargs else []
 
     def exercises_used(self, name: str) -> set[str]:
         return self._everywhere.names_reached([name]) & set(self.exercises) - {name}

@@ -1,0 +1,183 @@
+"""Mistakes in Monte Carlo control."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from rlgrade.testing import MISCONCEPTION, OTHER_ALGORITHM, SLIP, mistake
+
+from ..parts.episodes import Run
+from . import parts
+from .parts import Learner, Pair, Step, counted_visits, returns_of
+
+TD_LOOPS = ("train_sarsa", "train_q_learning", "train_expected_sarsa")
+
+
+@mistake("mc-every-for-first", MISCONCEPTION, parts.counted_visits, each=["forwards", "backwards"])
+def every_visit(visits: list[Step], direction: str) -> Iterable[Step]:
+    """You update a pair at every visit. Only its first visit in the episode counts."""
+    return visits if direction == "forwards" else reversed(visits)
+
+
+@mistake("mc-last-visit", MISCONCEPTION, parts.counted_visits)
+def last_visit(visits: list[Step]) -> Iterable[Step]:
+    """You use each pair's last visit, not its first. Walking backwards, the first time you meet a pair is its last
+    visit."""
+    return dict(visits).items()
+
+
+@mistake("mc-visit-by-state", MISCONCEPTION, parts.counted_visits)
+def first_visit_by_state(visits: list[Step]) -> Iterable[Step]:
+    """You test for a first visit by state alone. Each (state, action) pair has its own first visit."""
+    first: dict[int, Step] = {}
+    for (s, a), G in visits:
+        first.setdefault(s, ((s, a), G))
+    return first.values()
+
+
+@mistake("mc-start-only", MISCONCEPTION, parts.counted_visits)
+def start_only(visits: list[Step]) -> Iterable[Step]:
+    """Only the episode's first pair is updated. Every visited pair has a return."""
+    return visits[:1]
+
+
+@mistake("mc-return-inside-check", MISCONCEPTION, parts.steps_to_learn_from)
+def rewards_of_first_visits(learner: Learner, steps: list[Step]) -> list[Step]:
+    """Your return only grows at the visits that count, so the rewards of the others are lost. Update it at every
+    step."""
+    return list(counted_visits(steps))
+
+
+@rewards_of_first_visits.also(parts.steps_to_learn_from)
+def rewards_of_last_visits(learner: Learner, steps: list[Step]) -> list[Step]:
+    return list(counted_visits(steps[::-1]))[::-1]
+
+
+@mistake("mc-start-dropped", SLIP, parts.steps_to_learn_from)
+def first_step_dropped(learner: Learner, steps: list[Step]) -> list[Step]:
+    """The first step of each episode is left out of the updates."""
+    return steps[1:]
+
+
+@mistake("q-skip-last-update", MISCONCEPTION, parts.steps_to_learn_from)
+def last_step_dropped(learner: Learner, steps: list[Step]) -> list[Step]:
+    """The last step of each episode is left out of the updates."""
+    return steps[:-1]
+
+
+@mistake("mc-truncated-skipped", MISCONCEPTION, parts.steps_to_learn_from)
+def truncated_episodes_skipped(learner: Learner, steps: list[Step]) -> list[Step]:
+    """You learn nothing from truncated episodes. They count with the rewards seen."""
+    return steps if learner.run.terminated else []
+
+
+@mistake("mc-partial-return", MISCONCEPTION, parts.returns_of)
+def summed_forwards(learner: Learner, steps: list[Step]) -> list[Step]:
+    """You update while the return is still being added up, so a pair learns from the rewards before it, not after."""
+    return returns_of(learner, steps[::-1])[::-1]
+
+
+@mistake("mc-return-not-reset", MISCONCEPTION, parts.returns_of)
+def return_carried_over(learner: Learner, steps: list[Step]) -> list[Step]:
+    """The return carries over from one episode into the next. Start it at 0 each time."""
+    carried = ((0, 0), learner.run.notes.get("return", 0.0))
+    *visits, _ = returns_of(learner, [*steps, carried])
+    learner.run.notes["return"] = visits[0][1]
+    return visits
+
+
+@mistake("ret-discount-from-start", MISCONCEPTION, parts.returns_of)
+def discounted_from_the_start(learner: Learner, steps: list[Step]) -> list[Step]:
+    """You discount from the start of the episode. In G_t, the powers of gamma count from step t."""
+    return [(pair, learner.gamma**t * G) for t, (pair, G) in enumerate(returns_of(learner, steps))]
+
+
+@mistake("mc-whole-return", MISCONCEPTION, parts.returns_of)
+def whole_episodes_return(learner: Learner, steps: list[Step]) -> list[Step]:
+    """Every pair learns from the whole episode's return. Each has its own, from its visit on."""
+    visits = returns_of(learner, steps)
+    return [(pair, visits[0][1]) for pair, _ in visits]
+
+
+@whole_episodes_return.also(parts.returns_of)
+def whole_episodes_sum(learner: Learner, steps: list[Step]) -> list[Step]:
+    return [(pair, learner.total) for pair, _ in steps]
+
+
+@mistake("mc-reward-for-return", OTHER_ALGORITHM, parts.returns_of)
+def reward_for_return(learner: Learner, steps: list[Step]) -> list[Step]:
+    """Each pair learns from its own reward alone. Its target is the return: all the rewards from there on."""
+    return steps
+
+
+@mistake("mc-update-every-step", MISCONCEPTION, parts.is_time_to_learn)
+def update_at_every_step(run: Run) -> bool:
+    """The whole-episode update runs after every step. Run it once, when the episode has ended."""
+    return run.t < 100 or run.terminated or run.truncated  # in a long episode it would take too long
+
+
+@mistake("mc-greedy-on-sums", MISCONCEPTION, parts.values_to_act_on, not_in=TD_LOOPS)
+def greedy_on_sums(learner: Learner, s: int) -> np.ndarray:
+    """You act greedily on summed returns, not on their means, so often-tried actions look better or worse than they
+    are."""
+    return learner.Q[s] * learner.counts[s]
+
+
+@mistake("mc-count-from-one", SLIP, parts.monte_carlo_step_size)
+def count_from_one(alpha: float | None, count: float) -> float:
+    """Your counts start at one, which shrinks every mean towards zero. A pair's first return has step 1."""
+    return 1 / (count + 1) if alpha is None else alpha
+
+
+@mistake("mc-alpha-ignored", MISCONCEPTION, parts.monte_carlo_step_size)
+def alpha_ignored(alpha: float | None, count: float) -> float:
+    """You take the sample average even when alpha is given."""
+    return 1 / count
+
+
+@mistake("zero-alpha-falsy", SLIP, parts.monte_carlo_step_size)
+def zero_alpha_falsy(alpha: float | None, count: float) -> float:
+    """With alpha = 0 you take the sample average. 0 is false in Python: test for None with `is None`."""
+    return alpha or 1 / count
+
+
+@mistake("mc-counts-per-episode", MISCONCEPTION, parts.times_counted)
+def counts_per_episode(learner: Learner, pair: Pair, steps: list[Step]) -> float:
+    """With alpha None, each return replaces the mean, as if your counts started again with each episode."""
+    return 1
+
+
+@mistake("mean-global-t", MISCONCEPTION, parts.times_counted)
+def episodes_counted(learner: Learner, pair: Pair, steps: list[Step]) -> float:
+    """Your step size counts the wrong thing. It should count the updates of this (state, action) pair."""
+    return learner.run.episode + 1
+
+
+@episodes_counted.also(parts.times_counted)
+def updates_of_the_state_counted(learner: Learner, pair: Pair, steps: list[Step]) -> float:
+    learner.counts[pair] += 1
+    return learner.counts[pair[0]].sum()
+
+
+@episodes_counted.also(parts.times_counted)
+def every_visit_counted(learner: Learner, pair: Pair, steps: list[Step]) -> float:
+    learner.counts[pair] += sum(seen == pair for seen, _ in steps)
+    return learner.counts[pair]
+
+
+@mistake("ret-gamma-unused", MISCONCEPTION, parts.earlier_return)
+def undiscounted(r: float, gamma: float, later_return: float) -> float:
+    """Your returns are not discounted."""
+    return r + later_return
+
+
+@mistake("ret-first-discounted", MISCONCEPTION, parts.earlier_return)
+def first_reward_discounted(r: float, gamma: float, later_return: float) -> float:
+    """Your return discounts the immediate reward too."""
+    return gamma * (r + later_return)
+
+
+@mistake("ret-plus-equals", MISCONCEPTION, parts.earlier_return)
+def added_to_the_running_return(r: float, gamma: float, later_return: float) -> float:
+    """Your recursion adds to the running return where it should replace it."""
+    return later_return + r + gamma * later_return

@@ -1,0 +1,1 @@
+"""The mistakes in the shared parts. An assignment lists these modules in its own mistakes.py."""

@@ -1,0 +1,59 @@
+"""Which broken prerequisites an exercise is given the reference for. One bug costs points once, and no work none."""
+
+import ast
+from collections.abc import Collection, Mapping
+
+from rlgrade.grading.attempt import Attempt
+from rlgrade.grading.suite import Suite
+from rlgrade.grading.trial import Trial
+from rlgrade.results import ExerciseResult
+from rlgrade.submission.loading.program import Program
+from rlgrade.testing.failure import Mismatch
+
+LEAST_OPERATIONS = 3
+_OPERATIONS = (ast.BinOp, ast.AugAssign, ast.Compare, ast.Subscript, ast.Call, ast.For, ast.While)
+
+
+def replacements_for(
+    name: str, used: Collection[str], broken: Mapping[str, ExerciseResult], program: Program, suite: Suite
+) -> dict[str, bytes]:
+    """`used` are the exercises that the student's `name` calls, and `broken` the results of those that did not pass."""
+    reference = suite.reference
+    if not broken or suite.public or reference is None:
+        return {}
+    attempted = {each for each in used if each not in broken or _is_attempted(broken[each], program)}
+    allowed = attempted.union(*(reference.uses(each) for each in (name, *attempted)))
+    # One whose reference calls `name` would bring the answer along.
+    return {each: reference.packed(each) for each in broken if each in allowed and name not in reference.uses(each)}
+
+
+def _is_attempted(result: ExerciseResult, program: Program) -> bool:
+    """It passes half of its checks, or it computes something from most of its parameters."""
+    if result.status == "not started":
+        return False
+    if 2 * sum(check.passed for check in result.checks) >= len(result.checks) > 0:
+        return True
+    definition = program.definition(result.name)
+    if definition is None:
+        return False
+    nodes = [node for statement in definition.body for node in ast.walk(statement)]
+    mentioned = {node.id for node in nodes if isinstance(node, ast.Name)}
+    helpers = filter(None, map(program.definition, mentioned - set(program.exercises)))
+    nodes += [node for helper in helpers for node in ast.walk(helper)]
+    parameters = program.parameters(result.name)
+    uses_most = 3 * len(mentioned.intersection(parameters)) >= 2 * len(parameters)
+    computes = sum(isinstance(node, _OPERATIONS) for node in nodes) >= LEAST_OPERATIONS
+    return uses_most and computes and "NotImplementedError" not in mentioned
+
+
+def unhelped_evidence(alone: Attempt, helped: Trial) -> list[str]:
+    """The case that failed with help, as it goes in a worker that holds no reference code."""
+    from rlgrade.grading.feedback import counterexample
+
+    alone.renew_budget(helped.check)
+    own = alone.trial(helped.check, helped.case) if alone.worker.alive else alone.failed[0]
+    lines = counterexample(own if own.failure else alone.failed[0], alone.program, with_output=False)
+    if own.case is helped.case and isinstance(helped.failure, Mismatch) and own.exchanges:
+        stopped_short = "value" not in own.exchanges[-1].reply
+        lines += [f"    expected: {helped.failure.expected}"] if stopped_short else []
+    return lines

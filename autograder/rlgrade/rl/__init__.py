@@ -1,0 +1,20 @@
+"""Checks for code that learns or draws at random. docs/writing-checks.md is the guide."""
+
+from rlgrade.rl.agents import call, same_agent
+from rlgrade.rl.loops import Run, record, same_loop
+from rlgrade.rl.recording import Step
+from rlgrade.rl.sampling import chances_of, same_draws
+from rlgrade.rl.seeding import expect_seeded_draws, expect_seeded_loop
+
+__all__ = [
+    "Run",
+    "Step",
+    "call",
+    "chances_of",
+    "expect_seeded_draws",
+    "expect_seeded_loop",
+    "record",
+    "same_agent",
+    "same_draws",
+    "same_loop",
+]

@@ -1,0 +1,198 @@
+"""Holds a training loop to the reference exactly, whichever random numbers the student's code drew."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+
+from rlgrade.envs import Recorder, Spy
+from rlgrade.errors import GraderFault
+from rlgrade.rl.first_error import first_wrong_update
+from rlgrade.rl.likelihood import Draw, expect_likely
+from rlgrade.rl.outcomes import Branch, matching, revealed_draws
+from rlgrade.rl.playback import Playback
+from rlgrade.rl.recorded import replay_recorded
+from rlgrade.rl.recording import Step, episodes_played
+from rlgrade.rl.replay import Replay, replay
+from rlgrade.testing.compare import ABSOLUTE, expect_close, own_copy
+from rlgrade.testing.failure import Failure, Unjudged, mismatch
+from rlgrade.testing.forms import unpack
+from rlgrade.testing.student import StudentFunction
+from rlgrade.testing.tables import Tabled
+
+ENOUGH_DRAWS = 24
+
+
+@dataclass
+class Run:
+    """One call of a student's loop."""
+
+    args: list[Any]
+    result: Any
+    episodes: list[list[Step]]
+    resets: list[int | None]
+    """The seed that it passed to each reset."""
+    callbacks: list[Any]
+    """For each Spy among the arguments, the arguments of each call."""
+
+
+def record(theirs: StudentFunction, *args: Any, attempt: int = 0) -> Run:
+    """Calls `theirs(*args)`, with the environment seeded and recorded. Each `attempt` has other luck."""
+    __tracebackhide__ = True
+    position = next((i for i, arg in enumerate(args) if isinstance(arg, gym.Env)), None)
+    if position is None:
+        raise GraderFault(f"{theirs.name} is checked as a loop, but none of its arguments is a gymnasium environment")
+    seed = 2 * attempt + next((seed_from(arg) for arg in args if isinstance(arg, np.random.Generator)), 0)
+    sent = [np.random.default_rng(seed) if isinstance(arg, np.random.Generator) else arg for arg in args]
+    given = args[position]
+    recorder = sent[position] = given if isinstance(given, Recorder) else Recorder(given, seed + 1)
+    outcome = theirs.outcome(*sent)
+    log = outcome.logs[position]
+    if "episodes" not in outcome.memo:
+        outcome.memo["episodes"] = episodes_played(log, recorder.env, recorder.seed)
+    resets = [None if own_seed is None else int(own_seed) for own_seed, _ in log]
+    callbacks = [outcome.logs[i] for i, arg in enumerate(args) if isinstance(arg, Spy)]
+    return Run(sent, outcome.value, outcome.memo["episodes"], resets, callbacks)
+
+
+def seed_from(rng: np.random.Generator) -> int:
+    """Leaves `rng` as it is, so that the same test always makes the same calls."""
+    return int(rng.bit_generator.state["state"]["state"] % 2**20)
+
+
+def same_loop(
+    theirs: StudentFunction,
+    ours: Callable[..., Any],
+    *args: Any,
+    returns: Sequence[str] = (),
+    only: str | None = None,
+    draws: int = ENOUGH_DRAWS,
+    free_after: Callable[[Step], bool] | None = None,
+    atol: float = ABSOLUTE,
+) -> Run:
+    """Fails unless `theirs(*args)` returns what `ours` makes of the same steps, and its random choices are likely.
+
+    returns: the names of the result's parts, if it is a tuple.
+    only: the one thing to judge: a name in `returns`, "result", "callbacks", "actions", "hidden draws" or "episodes".
+    draws: the loop is run again until this many random choices have been seen.
+    free_after: says of a step whether the action after it may be chosen in other ways than the reference's.
+    """
+    __tracebackhide__ = True
+    if only not in (None, *returns, "result", "callbacks", "actions", "hidden draws", "episodes"):
+        raise GraderFault(f"only={only!r} is neither in returns= nor anything else that a loop can be judged on")
+    check = _LoopCheck(theirs, ours, args, returns, only, free_after, atol)
+    if only in (None, "actions", "hidden draws"):
+        expect_likely(check.run_again, draws)
+    else:
+        check.run_again()
+    return check.first_run
+
+
+class _LoopCheck:
+    first_run: Run
+
+    def __init__(
+        self,
+        theirs: StudentFunction,
+        ours: Callable[..., Any],
+        args: tuple[Any, ...],
+        returns: Sequence[str],
+        only: str | None,
+        free_after: Callable[[Step], bool] | None,
+        atol: float,
+    ) -> None:
+        self._theirs, self._ours, self._args, self._returns = theirs, ours, args, returns
+        self._only, self._free_after, self._atol = only, free_after, atol
+        self._attempts = itertools.count()
+
+    def run_again(self) -> list[Draw]:
+        run = record(self._theirs, *self._args, attempt=next(self._attempts))
+        vars(self).setdefault("first_run", run)
+        replayed = self._replay(run)
+        reached = self._matching(run, replayed.branches)[0]
+        draws: list[Draw] = []
+        if self._only in (None, "actions"):
+            draws += self._action_draws(run, replayed)
+        if self._only in (None, "hidden draws"):
+            draws += revealed_draws(replayed.branches, reached, situation=repr(run.episodes))
+        return draws
+
+    def _replay(self, run: Run) -> Replay:
+        if isinstance(self._ours, Tabled):
+            return replay_recorded(self._ours, run.args, run.episodes)
+        env = next(arg for arg in run.args if isinstance(arg, Recorder))
+        return replay(lambda playback: self._run_reference(run, playback), env, run.episodes)
+
+    def _run_reference(self, run: Run, playback: Playback) -> Any:
+        """Its result, and what it passed to each Spy."""
+        args = [playback if isinstance(arg, Recorder | np.random.Generator) else own_copy(arg) for arg in run.args]
+        return [self._ours(*args), [arg.log for arg in args if isinstance(arg, Spy)]]
+
+    def _matching(self, run: Run, branches: list[Branch]) -> list[Branch]:
+        if self._only == "episodes":
+            return branches
+        try:
+            return matching(branches, lambda expected: self._compare(run, *expected), [run.result, run.callbacks])
+        except Failure as failure:
+            if self._only in ("actions", "hidden draws"):  # they were chosen from values that are not the reference's
+                raise Unjudged(failure.text, failure.symptom) from None
+            raise
+
+    def _compare(self, run: Run, result: Any, callbacks: list[Any]) -> None:
+        if self._only in (None, "callbacks"):
+            for got, expected in zip(run.callbacks, callbacks, strict=True):
+                _compare_calls(got, expected, self._atol)
+        if self._only == "callbacks":
+            return
+        names = list(self._returns or ["result"])
+        got_parts = unpack(run.result, *names) if self._returns else [run.result]
+        expected_parts = result if self._returns else [result]
+        for position, (name, got, expected) in enumerate(zip(names, got_parts, expected_parts, strict=True)):
+            is_judged = self._only in (None, "result", name) or (self._only not in names and position == 0)
+            if is_judged:
+                self._compare_part(run, got, expected, name)
+
+    def _compare_part(self, run: Run, got: Any, expected: Any, name: str) -> None:
+        is_table = isinstance(expected, np.ndarray) and expected.size > 0
+        rounding = 1e-9 * float(np.abs(expected).max()) if is_table else 0.0
+        try:
+            expect_close(got, expected, name, atol=self._atol + rounding)
+        except Failure as failure:
+            if is_table and not failure.symptom and not isinstance(self._ours, Tabled):
+
+                def reference(playback: Playback) -> Any:
+                    result, _ = self._run_reference(run, playback)
+                    return result[list(self._returns).index(name)] if self._returns else result
+
+                failure.in_detail = lambda: first_wrong_update(
+                    self._theirs, run.args, run.episodes, got, reference, name
+                )
+            raise
+
+    def _action_draws(self, run: Run, replayed: Replay) -> Iterator[Draw]:
+        policies = iter(replayed.policies)
+        for episode, steps in enumerate(run.episodes):
+            for t, (step, policy) in enumerate(zip(steps, policies, strict=False)):
+                if policy is None or (t and self._free_after and self._free_after(steps[t - 1])):
+                    continue
+                if not policy[step.a] > 0:
+                    possible = [action for action, probability in enumerate(policy) if probability > 0]
+                    text = f"At step {t} of episode {episode}, in state {step.s}, it took an action of probability 0."
+                    raise mismatch(text, step.a, f"one of {possible}")
+                situation = step.s if isinstance(step.s, int | np.integer) else (episode, t)
+                yield Draw("actions", policy, step.a, situation, opens_episode=t == 0)
+
+
+def _compare_calls(got: list[Any], expected: list[Any], atol: float) -> None:
+    if len(got) != len(expected):
+        raise mismatch("It called the function that it was given the wrong number of times.", len(got), len(expected))
+    for position in range(len(expected[0]) if expected else 0):
+        what = f"argument {position + 1} to the function it was given, listed call by call,"
+        try:
+            expect_close([call[position] for call in got], [call[position] for call in expected], what, atol=atol)
+        except Failure as failure:
+            failure.symptom = None  # a wrong shape here is not that of its result
+            raise

@@ -1,0 +1,67 @@
+"""A replay without the reference: a public test looks the student's run up among all that the reference can have."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rlgrade.envs import Recorder, Spy
+from rlgrade.rl.dice import Dice, Roll, branches
+from rlgrade.rl.outcomes import Branch
+from rlgrade.rl.recording import Step
+from rlgrade.rl.replay import Replay
+from rlgrade.testing.compare import is_close, own_copy
+from rlgrade.testing.failure import mismatch
+from rlgrade.testing.tables import Tabled
+
+
+def replay_recorded(ours: Tabled, args: list[Any], episodes: list[list[Step]]) -> Replay:
+    """The environment must not be random, and the runs must be short: each way of acting is in the table."""
+    env = next(arg.env for arg in args if isinstance(arg, Recorder))
+    unseeded = [env if isinstance(arg, Recorder) else arg for arg in args if not isinstance(arg, np.random.Generator)]
+    runs = ours.look_up("runs", unseeded, lambda function: _every_run(function, args))
+    taken = [[step.a for step in steps] for steps in episodes]
+    _expect_same_lengths([len(actions) for actions in taken], [[len(each) for each in run[1]] for run in runs])
+    policies = []
+    for episode, actions in enumerate(taken):
+        for t, action in enumerate(actions):
+            runs = [run for run in runs if len(run[1]) > episode and len(run[1][episode]) > t]
+            policies.append(_policy([(run[0], run[1][episode][t]) for run in runs], env))
+            following = [run for run in runs if is_close(action, run[1][episode][t])]
+            if not following:
+                text = f"At step {t} of episode {episode} it took an action of probability 0."
+                raise mismatch(
+                    text, action, f"one of {sorted({str(run[1][episode][t]) for run in runs})}".replace("'", "")
+                )
+            runs = following
+    ends = [Branch(p, [Roll([0.5, 0.5], option) for option in last], result) for p, _, last, result in runs]
+    return Replay(ends, policies)
+
+
+def _every_run(function: Callable[..., Any], args: list[Any]) -> list[Any]:
+    """For each branch: its probability, the actions of each episode, its last draw, and what `same_loop` compares."""
+    dice = Dice()
+
+    def run() -> tuple[Any, Any]:
+        own = [dice if isinstance(arg, np.random.Generator) else own_copy(arg) for arg in args]
+        result = function(*own)
+        log = next(arg.log for arg in own if isinstance(arg, Recorder))
+        return [actions for _, actions in log if actions], [result, [arg.log for arg in own if isinstance(arg, Spy)]]
+
+    return [
+        [probability, actions, [roll.option for roll in rolls[-1:]], result]
+        for probability, rolls, (actions, result) in branches(run, dice)
+    ]
+
+
+def _expect_same_lengths(lengths: list[int], possible: list[list[int]]) -> None:
+    if lengths not in possible:
+        symptom = "episode-count" if lengths and all(len(lengths) != len(each) for each in possible) else None
+        raise mismatch("Its episodes do not have the right numbers of steps.", lengths, possible[0], symptom)
+
+
+def _policy(choices: list[tuple[float, Any]], env: Any) -> list[float] | None:
+    if not hasattr(env.action_space, "n") or not choices:
+        return None
+    chances = np.bincount([action for _, action in choices], [p for p, _ in choices], env.action_space.n)
+    return list(chances / chances.sum())

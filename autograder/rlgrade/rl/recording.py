@@ -1,0 +1,40 @@
+"""What a student's loop did to its environment.
+
+The worker reports only the actions and reset seeds. The episodes are rebuilt here, on a fresh copy of the environment,
+so nothing that the worker says about states or rewards is believed.
+"""
+
+import copy
+from typing import Any, NamedTuple
+
+import gymnasium as gym
+
+
+class Step(NamedTuple):
+    s: Any
+    a: Any
+    r: float
+    s_next: Any
+    terminated: bool
+    truncated: bool
+
+    def __str__(self) -> str:
+        ending = ", terminated" if self.terminated else ""
+        ending += ", truncated" if self.truncated else ""
+        return f"s={self.s}, a={self.a}, r={self.r:.6g}, s_next={self.s_next}{ending}"
+
+
+def episodes_played(log: list[Any], env: gym.Env, seed: int) -> list[list[Step]]:
+    """The steps of each episode in the log of a `Recorder(env, seed)`."""
+    env, episodes = copy.deepcopy(env), []
+    for position, (own_seed, actions) in enumerate(log):
+        usual_seed = None if position else seed
+        s, _ = env.reset(seed=usual_seed if own_seed is None else int(own_seed))
+        steps = []
+        for a in actions:
+            s_next, r, terminated, truncated, _ = env.step(a)
+            steps.append(Step(s, a, r, s_next, terminated, truncated))  # type: ignore[arg-type]
+            s = s_next
+        if steps:  # a spare reset does no harm
+            episodes.append(steps)
+    return episodes

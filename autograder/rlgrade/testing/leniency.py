@@ -1,0 +1,16 @@
+"""How comparisons change while diagnosis asks whether a mistake explains a failure."""
+
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Leniency:
+    diagnosing: bool = False
+    """If so, chance is judged more harshly: to reject a true name costs less than to give a false one."""
+    absolute: float = 0.0
+    relative: float = 0.0
+    """Extra tolerance, for results that are right except for their precision."""
+
+
+leniency: ContextVar[Leniency] = ContextVar("leniency", default=Leniency())  # noqa: B039 - it is frozen
