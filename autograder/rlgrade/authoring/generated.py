@@ -10,7 +10,16 @@ from rlgrade.errors import UsageError
 EXERCISE_HEADING = re.compile(r"^### `(?P<name>\w+)` \((?P<points>[\d.]+) points?\)", re.MULTILINE)
 
 
+def _require(path: Path, assignment: Assignment) -> None:
+    if not path.is_file():
+        raise UsageError(
+            f"The settings list {assignment.id}, but {path} does not exist. "
+            f"Write it, or take the assignment out of the settings and start it with `rlgrade new {assignment.id}`."
+        )
+
+
 def stub_text(assignment: Assignment) -> str:
+    _require(assignment.solution, assignment)
     try:
         return make_stub(assignment.solution.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
@@ -23,6 +32,7 @@ def handout_text(assignment: Assignment) -> str:
     def heading(found: re.Match[str]) -> str:
         return f"### `{found['name']}` ({assignment.points.get(found['name'], 0):g} points)"
 
+    _require(assignment.handout, assignment)
     return EXERCISE_HEADING.sub(heading, assignment.handout.read_text(encoding="utf-8-sig"))
 
 

@@ -17,6 +17,7 @@ COMMANDS = {
     "grade": ("grade", "grade one student's work with the hidden tests"),
     "class": ("classroom", "grade a whole class and write the gradebook and reports"),
     "release": ("release", "write the student handout and the Otter and Gradescope bundles"),
+    "new": ("new", "add a small working assignment to a course, or start a course"),
     "check-solutions": ("check_solutions", "check the course itself, or your own solutions"),
     "stubs": ("stubs", "make the stubs again from the solutions"),
 }

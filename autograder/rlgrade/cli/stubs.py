@@ -6,6 +6,7 @@ from rlgrade.authoring.generated import generated_files
 from rlgrade.cli.options import add_course_options
 from rlgrade.course.layout import Assignment, load_course
 from rlgrade.errors import UsageError
+from rlgrade.saving import save
 from rlgrade.submission.loading.statements import split
 
 
@@ -19,11 +20,11 @@ def run(args: argparse.Namespace) -> int:
     for assignment in assignments:
         if not args.force and _holds_work(assignment):
             raise UsageError(f"{assignment.stub} holds someone's work. Move it away first, or pass --force.")
-    for assignment in assignments:
-        for path, text in generated_files(assignment).items():
-            if not path.is_file() or path.read_text(encoding="utf-8-sig") != text:
-                path.write_text(text, encoding="utf-8")
-                print(f"Wrote {path}")
+    files = {path: text for assignment in assignments for path, text in generated_files(assignment).items()}
+    for path, text in files.items():
+        if not path.is_file() or path.read_text(encoding="utf-8-sig") != text:
+            save(path, text.encode())
+            print(f"Wrote {path}")
     return 0
 
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import msgspec
 
+from rlgrade import stalling
 from rlgrade.course.layout import Assignment, Course
 from rlgrade.errors import UsageError
 from rlgrade.plotting import in_worker

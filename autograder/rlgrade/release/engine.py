@@ -13,7 +13,9 @@ KEPT_FIELDS = ("Metadata-Version", "Name", "Version", "Summary", "Requires-Pytho
 
 
 def engine_files() -> Files:
-    return within(NAME, files_in(ENGINE))
+    """Without the sample assignment's templates, which hold its solution."""
+    files = {path: data for path, data in files_in(ENGINE).items() if not path.startswith("authoring/templates/")}
+    return within(NAME, files)
 
 
 def wheel_name() -> str:

@@ -37,7 +37,8 @@ def find_leaks(course: Course, handout: Files) -> list[str]:
     for path, text in _texts(handout):
         tokens = _spaced(_tokens(text))
         leaks += [f"{path} holds {secret.what}." for secret in secrets if secret.tokens in tokens]
-        leaks += [f"{path} has a solution marker."] * bool(MARKER.search(text))
+        if MARKER.search(text):
+            leaks.append(f"{path} has a solution marker.")
         leaks += _second_definitions(course, path, text)
     return list(dict.fromkeys(leaks))
 
@@ -73,9 +74,9 @@ def _unmarked_exercises(course: Course) -> Iterator[str]:
         source = assignment.solution.read_text(encoding="utf-8-sig")
         blocks = [source.count("\n", 0, block.start()) + 1 for block in SOLUTION_BLOCK.finditer(source)]
         for node in _statements(SOLUTION_BLOCK.sub(_keeping_lines, source)):
-            is_exercise = isinstance(node, ast.FunctionDef) and node.name in assignment.points
+            is_exercise = isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in assignment.points
             if is_exercise and not any(node.lineno <= line <= (node.end_lineno or 0) for line in blocks):
-                yield f"{assignment.solution.name} has no BEGIN SOLUTION marker in the function at line {node.lineno}."
+                yield f"{assignment.solution.name} has no BEGIN SOLUTION marker in the exercise at line {node.lineno}."
 
 
 def _keeping_lines(block: re.Match[str]) -> str:
@@ -87,7 +88,7 @@ def _second_definitions(course: Course, path: str, text: str) -> Iterator[str]:
     for assignment in course.assignments.values():
         own = [f"assignments/{assignment.id}/{assignment.id}{suffix}" for suffix in (".py", ".ipynb")]
         if path.startswith("assignments/") and path not in own:
-            defined = re.findall(r"^def (\w+)\(", text, re.MULTILINE)
+            defined = re.findall(r"^(?:def|class) (\w+)[(:]", text, re.MULTILINE)
             yield from (f"{path} defines the exercise {name}." for name in defined if name in assignment.points)
 
 

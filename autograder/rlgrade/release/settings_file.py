@@ -1,6 +1,7 @@
 """Writes settings as a course.toml. The original is never copied: its comments may give the seed away."""
 
 import msgspec
+import tomlkit
 
 from rlgrade.course.settings import Settings
 
@@ -11,4 +12,4 @@ def settings_file(settings: Settings, *, with_seed: bool) -> bytes:
     table["points"] = {name: settings.points[name] for name in settings.chosen}
     if not with_seed:
         del table["seed"]
-    return msgspec.toml.encode(table)
+    return tomlkit.dumps(table).encode()

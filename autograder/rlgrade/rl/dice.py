@@ -12,6 +12,7 @@ from rlgrade.errors import GraderFault
 MOST_BRANCHES = 5000
 SEED_RANGE = 100_000
 """A draw with more options than this is taken for a seed, which decides nothing in a replay."""
+_ONLY_COMPARISONS = "but rng.random() can be followed only through comparisons"
 Value = TypeVar("Value")
 
 
@@ -96,11 +97,12 @@ class Dice:
     def shuffle(self, x: Any) -> None:
         x[:] = [x[i] for i in self.permutation(len(x))]
 
-    def random(self) -> "Uniform":
+    def random(self, *args: Any, **kwargs: Any) -> "Uniform":
+        if args or kwargs:
+            raise GraderFault("the reference draws several or scaled numbers, " + _ONLY_COMPARISONS)
         return Uniform(self)
 
-    def uniform(self) -> "Uniform":
-        return Uniform(self)
+    uniform = random
 
 
 def _filled(size: Any, draw: Callable[[], Any]) -> Any:
@@ -134,7 +136,7 @@ class Uniform:
     __le__, __ge__ = __lt__, __gt__
 
     def _refuse(self, *_: Any) -> Any:
-        raise GraderFault("the reference calculates with rng.random(); it can be followed only through comparisons")
+        raise GraderFault("the reference calculates with rng.random(), " + _ONLY_COMPARISONS)
 
     __float__ = __int__ = __array__ = __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _refuse
 

@@ -11,7 +11,7 @@ import cloudpickle
 
 from rlgrade.course.layout import Assignment
 from rlgrade.course.settings import Rubric
-from rlgrade.course.stubs import make_stub
+from rlgrade.authoring.generated import stub_text
 from rlgrade.grading.diagnosis.catalogue import Catalogue, Variant
 from rlgrade.results import ExerciseResult, Result
 from rlgrade.submission.record import Submission
@@ -75,6 +75,7 @@ def styles(assignment: Assignment) -> list[Submission]:
 
 
 def claims(assignment: Assignment, rubric: Rubric) -> Iterator[Claim]:
+    stub = stub_text(assignment)
     solution, catalogue = assignment.solution.read_text(encoding="utf-8-sig"), Catalogue(assignment)
 
     def written(label: str, source: str) -> Submission:
@@ -84,9 +85,9 @@ def claims(assignment: Assignment, rubric: Rubric) -> Iterator[Claim]:
         return written(label, _with_mistakes(solution, catalogue, exercise, variants))
 
     yield Claim("reference", written("the reference", solution))
-    yield Claim("stub and constants", written("the stub", make_stub(solution)), earns_nothing=True)
+    yield Claim("stub and constants", written("the stub", stub), earns_nothing=True)
     for constant in CONSTANTS:
-        source = make_stub(solution).replace("raise NotImplementedError", f"return {constant}")
+        source = stub.replace("raise NotImplementedError", f"return {constant}")
         yield Claim("stub and constants", written(f"return {constant}", source), earns_nothing=True)
     for style in styles(assignment):
         yield Claim("other styles", style)
