@@ -21,17 +21,17 @@ class Stalled(BaseException):
 
 
 @contextmanager
-def watchdog(seconds: float) -> Iterator[Callable[[], None]]:
+def watchdog(seconds: float, clock: Callable[[], float] = time.monotonic) -> Iterator[Callable[[], None]]:
     """Raises Stalled in the block when `seconds` pass without a call of the function that it yields."""
-    watched, finished, last_progress = threading.get_ident(), threading.Event(), time.monotonic()
+    watched, finished, last_progress = threading.get_ident(), threading.Event(), clock()
 
     def note_progress() -> None:
         nonlocal last_progress
-        last_progress = time.monotonic()
+        last_progress = clock()
 
     def watch() -> None:
         while not finished.wait(seconds / 10):
-            if time.monotonic() - last_progress > seconds:
+            if clock() - last_progress > seconds:
                 note_progress()
                 # Unlike an alarm signal, this also works on Windows and outside the main thread.
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(watched), ctypes.py_object(Stalled))

@@ -50,7 +50,10 @@ def test_the_same_examples_and_verdicts(own, capsys, monkeypatch):
 @pytest.mark.parametrize(
     "test, words",
     [
-        ("@pytest.fixture\ndef own(): return 1\n@grades('f')\ndef test_it(student, own): student.f(own)", "asks for 'own'"),
+        (
+            "@pytest.fixture\ndef own(): return 1\n@grades('f')\ndef test_it(student, own): student.f(own)",
+            "asks for 'own'",
+        ),
         ("@pytest.mark.xfail\n@grades('f')\ndef test_it(student): student.f(1)", "xfail"),
         ("def test_it(student): student.f(1)", "@grades"),
         ("@grades('f')\n@given(data=st.data())\ndef test_it(student, data): student.f(1)", "st.composite"),

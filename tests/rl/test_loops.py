@@ -60,7 +60,12 @@ def test_a_wrong_table_leaves_the_actions_unjudged_and_wrong_actions_leave_the_t
 
 def test_the_first_wrong_update_is_shown_and_not_the_last():
     with pytest.raises(Failure) as failure:
-        check(dyna_loop(n_planning=0, masks=False), dyna_loop(n_planning=0), Scripted(1, 1, [([0] * 3, [2, 4], "both")]), 5)
+        check(
+            dyna_loop(n_planning=0, masks=False),
+            dyna_loop(n_planning=0),
+            Scripted(1, 1, [([0] * 3, [2, 4], "both")]),
+            5,
+        )
     assert failure.value.in_detail().splitlines() == [
         "Its result is right until step 1 of episode 0, which went:",
         "    step 0: s=0, a=0, r=2, s_next=0",

@@ -3,7 +3,7 @@
 import faulthandler
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -13,6 +13,7 @@ from rlgrade.classroom.records import HandIn
 from rlgrade.classroom.store import Store, result_key
 from rlgrade.course.layout import Course
 from rlgrade.errors import GraderFault, UsageError
+from rlgrade.grading.rubric import with_marks
 from rlgrade.results import Result
 from rlgrade.submission.finding.files import Parts
 from rlgrade.submission.finding.search import submissions_in
@@ -108,6 +109,7 @@ class _Job:
         plan = self._plan
         key = result_key(submission, (plan.course.fingerprint, plan.seed, plan.confinement))
         if stored := plan.store.load(key):
+            stored = replace(stored, exercises=with_marks(stored.exercises, plan.course.settings.costs))
             return Graded(key, stored, is_new=False, is_on_time=is_on_time)
         grader = self._grader or self._start_grader()
         try:

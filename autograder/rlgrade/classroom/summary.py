@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from rlgrade.classroom.records import Grade
 from rlgrade.course.layout import Assignment
+from rlgrade.grading.rubric import identity
 from rlgrade.results import ExerciseResult
 
 BINS = 10
@@ -79,15 +80,16 @@ class Summary:
     @property
     def mistakes(self) -> list[CommonMistake]:
         """The commonest first. A student who makes the same one in several exercises counts once."""
-        sightings: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        sightings: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
         for student, exercise in self._exercises():
-            if exercise.mistake:
-                sightings[exercise.diagnosis or exercise.mistake].append((exercise.name, student))
+            for finding in exercise.findings:
+                if finding.id:
+                    sightings[identity(finding)].append((finding.message, exercise.name, student))
         found = []
-        for diagnosis, seen in sightings.items():
-            exercises = dict.fromkeys(exercise for exercise, _ in seen)
-            students = dict.fromkeys(student for _, student in seen)
-            found.append(CommonMistake(diagnosis, list(exercises), list(students)))
+        for seen in sightings.values():
+            messages, exercises, students = zip(*seen, strict=True)
+            wording = statistics.mode(messages)
+            found.append(CommonMistake(wording, list(dict.fromkeys(exercises)), list(dict.fromkeys(students))))
         return sorted(found, key=lambda mistake: -len(mistake.students))
 
     @property

@@ -4,13 +4,14 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
+from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 from rich.text import Text
 
 from rlgrade.authoring.audit.claims import Claim, claims
 from rlgrade.authoring.audit.files import file_problems, recommendations
-from rlgrade.authoring.audit.run import Job, grade_all
+from rlgrade.authoring.audit.run import grade_all
 from rlgrade.cli.options import add_course_options, natural
 from rlgrade.course.layout import Assignment, load_course
 from rlgrade.errors import UsageError
@@ -49,20 +50,25 @@ def run(args: argparse.Namespace) -> int:
                 console.print(Text(f"{assignment.id}: {advice}", "dim"), soft_wrap=True)
         problems += [(each.id, "files", problem) for each in assignments for problem in file_problems(each)]
         tried.update((assignment.id, "files") for assignment in assignments)
-    work = [Job(each.submission, each.wrong_function, each.with_callers, each.is_public) for each in to_prove]
+    work = [claim.job for claim in to_prove]
     results = grade_all(course, args.seed, work, confinement_for(course, args.path, args.unconfined))
+    for name, _, problem in problems:
+        _print_problem(console, name, problem)
     quiet = not console.is_terminal
     for position, result in track(results, "Grading", len(to_prove), console=console, transient=True, disable=quiet):
         claim = to_prove[position]
         tried[result.assignment, claim.topic] += 1
         if objection := claim.objection(result):
-            problems.append((result.assignment, claim.topic, f"{result.student} {objection}"))
-    for name, _, problem in sorted(problems):
-        console.print(Text.assemble((f"{name}: ", "bold red"), printable(problem), "\n"), soft_wrap=True)
+            problems.append((result.assignment, claim.topic, objection))
+            _print_problem(console, result.assignment, f"{result.student} {objection}")
     topics = list(dict.fromkeys([*(["files"] if not args.path else []), *(claim.topic for claim in to_prove)]))
     console.print(_table(assignments, topics, tried, Counter(problem[:2] for problem in problems)))
     console.print(Text(f"Problems: {len(problems)}", "bold red") if problems else Text("All is well.", "bold green"))
     return 1 if problems else 0
+
+
+def _print_problem(console: Console, assignment: str, problem: str) -> None:
+    console.print(Text.assemble((f"{assignment}: ", "bold red"), printable(problem), "\n"), soft_wrap=True)
 
 
 def _table(

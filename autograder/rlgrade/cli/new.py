@@ -20,7 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.course is None and not Path(SETTINGS_FILE).is_file():
-        raise UsageError(f"This folder has no {SETTINGS_FILE}. Name a course, or a folder for a new one, with --course.")
+        raise UsageError(
+            f"This folder has no {SETTINGS_FILE}. Name a course, or a folder for a new one, with --course."
+        )
     root = args.course or Path()
     written, is_copy = add_assignment(args.assignment, root)
     if is_copy:

@@ -46,6 +46,8 @@ class Attempt:
 
     def run(self) -> "Attempt":
         for check in self.checks:
+            if check.is_convergence and self.failed and self.suite.is_hurried:
+                break
             self.run_check(check)
             if self.ran_away:
                 break

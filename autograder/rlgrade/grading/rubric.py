@@ -30,7 +30,7 @@ def _ways_to_charge(failed: list[ExerciseResult]) -> Iterator[dict[str, set[str]
     for exercise in sorted(failed, key=lambda exercise: -exercise.max_score):
         for finding in exercise.findings:
             if finding.kind != "algorithm":
-                places[_identity(finding)].append(exercise.name)
+                places[identity(finding)].append(exercise.name)
     for in_full in itertools.product(*places.values()):
         repeats: dict[str, set[str]] = defaultdict(set)
         for (mistake, names), charged in zip(places.items(), in_full, strict=True):
@@ -39,14 +39,14 @@ def _ways_to_charge(failed: list[ExerciseResult]) -> Iterator[dict[str, set[str]
         yield repeats
 
 
-def _identity(finding: Finding) -> str:
+def identity(finding: Finding) -> str:
     """A general id, such as parameter-ignored, is the same mistake only if it is about the same thing."""
     return finding.message if finding.id is None or finding.id.startswith("parameter") else finding.id
 
 
 def _fraction(finding: Finding, rubric: Rubric, repeats: Collection[str]) -> float:
     percent: float = rubric.mistakes.get(finding.id or "", getattr(rubric, finding.kind))
-    return percent / 100 * (rubric.repeated / 100 if _identity(finding) in repeats else 1)
+    return percent / 100 * (rubric.repeated / 100 if identity(finding) in repeats else 1)
 
 
 def _share_of_checks(exercise: ExerciseResult) -> float:
@@ -67,7 +67,7 @@ def _marked(exercise: ExerciseResult, rubric: Rubric, repeats: Collection[str]) 
     findings, left = [], points
     for finding in exercise.findings:
         cost = 0 if by_checks else min(round(points * _fraction(finding, rubric, repeats), 2), round(left, 2))
-        findings.append(replace(finding, cost=cost, is_repeat=_identity(finding) in repeats))
+        findings.append(replace(finding, cost=cost, is_repeat=identity(finding) in repeats))
         left -= cost
     checks = _priced(exercise.checks, points - score if by_checks or not findings else 0)
     lines = [line for finding in findings for line in (finding.message, finding.evidence)]
@@ -80,12 +80,12 @@ def _priced(checks: list[CheckResult], lost: float) -> list[CheckResult]:
     return [replace(check, cost=0 if check.passed else round(lost * check.weight / weight, 2)) for check in checks]
 
 
+def price(finding: Finding) -> str:
+    repeat = ", charged in full in another exercise" if finding.is_repeat else ""
+    return f"-{finding.cost:g} for {KIND_NAMES[finding.kind]}{f' ({finding.id})' if finding.id else ''}{repeat}"
+
+
 def _account(findings: list[Finding], checks: list[CheckResult], score: float, points: float) -> list[str]:
     lines = [f"Marks: {score:g} of {points:g}."]
-    for finding in findings:
-        if finding.cost:
-            repeat = ", charged in full in another exercise" if finding.is_repeat else ""
-            lines.append(
-                f"    -{finding.cost:g}  {finding.id or 'the mistake above'} ({KIND_NAMES[finding.kind]}{repeat})"
-            )
-    return lines + [f"    -{check.cost:g}  {check.verdict}: {check.title}" for check in checks if check.cost]
+    lines += [f"    {price(finding)}" for finding in findings if finding.cost]
+    return lines + [f"    -{check.cost:g} {check.verdict}: {check.title}" for check in checks if check.cost]

@@ -22,6 +22,8 @@ PUBLIC_SEED = 0
 class Suite:
     def __init__(self, course: Course, assignment: Assignment, seed: int, public: bool) -> None:
         self.assignment, self.public, self._course = assignment, public, course
+        self.is_hurried = False
+        """Whether an exercise that has failed is spared the long runs. They then add little but a curve."""
         self.names_mistakes = course.settings.hints or not public
         if not public and not assignment.solution.is_file():
             raise UsageError(

@@ -42,7 +42,7 @@ def _table(result: Result) -> Table:
     table.add_column(justify="right")
     table.add_column()
     for exercise in result.exercises:
-        status = exercise.status + (f": {exercise.mistake}" if exercise.mistake else "")
+        status = exercise.status + (f": {', '.join(exercise.mistakes)}" if exercise.mistakes else "")
         table.add_row(
             Text(exercise.name),
             Text(f"{exercise.score:g}/{exercise.max_score:g}"),
@@ -54,7 +54,8 @@ def _table(result: Result) -> Table:
 def _print_message(exercise: ExerciseResult, console: Console) -> None:
     console.print()
     console.print(Text(exercise.name, f"bold {_STYLES[exercise.status]}"))
+    headlines = [exercise.diagnosis, *(finding.message.partition("\n")[0] for finding in exercise.findings)]
     for line in printable(exercise.message).splitlines():
         is_code = line.startswith("    ")
-        style = "cyan" if is_code else "bold" if line == exercise.diagnosis else ""
+        style = "cyan" if is_code else "bold" if line in headlines else ""
         console.print(Text(line, style), soft_wrap=is_code or not console.is_terminal)  # code must paste

@@ -141,10 +141,12 @@ class Uniform:
     __float__ = __int__ = __array__ = __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _refuse
 
 
-def branches(run: Callable[[], Value], dice: Dice) -> Iterator[tuple[float, list[Roll], Value]]:
+def branches(
+    run: Callable[[], Value], dice: Dice, most: int = MOST_BRANCHES
+) -> Iterator[tuple[float, list[Roll], Value]]:
     """Calls `run`, which draws from `dice`, once for each branch. Gives its probability, its draws and the result."""
     scripts: list[list[int]] = [[]]
-    for _ in range(MOST_BRANCHES):
+    for _ in range(most):
         dice.restart(scripts.pop())
         result = run()
         scripts += dice.other_scripts()

@@ -14,6 +14,8 @@ from rlgrade.testing.compare import is_close, own_copy
 from rlgrade.testing.failure import mismatch
 from rlgrade.testing.tables import Tabled
 
+MOST_RUNS = 300
+
 
 def replay_recorded(ours: Tabled, args: list[Any], episodes: list[list[Step]]) -> Replay:
     """The environment must not be random, and the runs must be short: each way of acting is in the table."""
@@ -50,7 +52,7 @@ def _every_run(function: Callable[..., Any], args: list[Any]) -> list[Any]:
 
     return [
         [probability, actions, [roll.option for roll in rolls[-1:]], result]
-        for probability, rolls, (actions, result) in branches(run, dice)
+        for probability, rolls, (actions, result) in branches(run, dice, MOST_RUNS)
     ]
 
 

@@ -4,10 +4,11 @@ The worker reports only the actions and reset seeds. The episodes are rebuilt he
 so nothing that the worker says about states or rewards is believed.
 """
 
-import copy
 from typing import Any, NamedTuple
 
 import gymnasium as gym
+
+from rlgrade.testing.compare import own_copy
 
 
 class Step(NamedTuple):
@@ -26,7 +27,7 @@ class Step(NamedTuple):
 
 def episodes_played(log: list[Any], env: gym.Env, seed: int) -> list[list[Step]]:
     """The steps of each episode in the log of a `Recorder(env, seed)`."""
-    env, episodes = copy.deepcopy(env), []
+    env, episodes = own_copy(env), []
     for position, (own_seed, actions) in enumerate(log):
         usual_seed = None if position else seed
         s, _ = env.reset(seed=usual_seed if own_seed is None else int(own_seed))

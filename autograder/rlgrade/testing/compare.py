@@ -1,6 +1,8 @@
 """Compares a student's results with the expected ones: numbers, arrays, text, and containers of them."""
 
 import copy
+import inspect
+import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -124,7 +126,12 @@ def own_copy(value: Any) -> Any:
     """For the reference, which must not change what the student is given."""
     if type(value) in _UNCHANGING:
         return value
-    return value.copy() if type(value) is np.ndarray else copy.deepcopy(value)
+    if type(value) is np.ndarray:
+        return value.copy()
+    try:
+        return value if inspect.isfunction(value) else pickle.loads(pickle.dumps(value))  # quicker than deepcopy
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return copy.deepcopy(value)
 
 
 def rounding_of(values: Iterable[Any]) -> float:

@@ -9,9 +9,10 @@ from typing import Any
 
 import cloudpickle
 
+from rlgrade.authoring.audit.run import Job
+from rlgrade.authoring.generated import stub_text
 from rlgrade.course.layout import Assignment
 from rlgrade.course.settings import Rubric
-from rlgrade.authoring.generated import stub_text
 from rlgrade.grading.diagnosis.catalogue import Catalogue, Variant
 from rlgrade.results import ExerciseResult, Result
 from rlgrade.submission.record import Submission
@@ -37,6 +38,10 @@ class Claim:
     @property
     def is_public(self) -> bool:
         return self.topic == "public"
+
+    @property
+    def job(self) -> Job:
+        return Job(self.submission, self.wrong_function, self.with_callers, self.is_public, self.topic == "mistakes")
 
     def objection(self, result: Result) -> str | None:
         """Why the result goes against the claim, if it does."""

@@ -24,6 +24,7 @@ class Job:
     """The one function in which it differs from the reference, if there is one. Only that is then graded."""
     with_callers: bool = False
     public: bool = False
+    is_hurried: bool = False
 
 
 def grade_all(
@@ -58,6 +59,7 @@ def _grading(course: Course, seed: int | None, confinement: Confinement) -> Iter
         def work(task: tuple[int, Job]) -> Iterator[Result | Exception]:
             _, job = task
             try:
+                grader(job.public).suite(job.submission.assignment).is_hurried = job.is_hurried
                 yield grader(job.public).grade(job.submission, _exercises(course, job))
             except GraderFault as fault:
                 yield GraderFault(f"with {job.submission.student}: {fault}")

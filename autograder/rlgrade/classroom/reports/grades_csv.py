@@ -26,7 +26,7 @@ def _row(grade: Grade, max_score: float, exercises: list[str]) -> list[str]:
         *map(scores.get, exercises),
         *(result and result.score, "yes" if student.late else "", grade.adjustment, grade.comment, grade.flag),
         result and result.file,
-        ", ".join(f"{exercise.name}: {exercise.mistake}" for exercise in done if exercise.mistake),
+        ", ".join(f"{exercise.name}: {mistake}" for exercise in done for mistake in exercise.mistakes),
     ]
     return [_cell(cell) for cell in cells]
 

@@ -15,6 +15,7 @@ from rlgrade.classroom.records import Grade
 from rlgrade.classroom.reports.curve_chart import curve_chart
 from rlgrade.classroom.spreadsheet import number
 from rlgrade.classroom.summary import Summary
+from rlgrade.grading.rubric import price
 from rlgrade.results import ExerciseResult
 from rlgrade.text import printable
 
@@ -76,6 +77,6 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(number=number, blocks=_blocks, chart=curve_chart)
+    templates.filters.update(price=price, number=number, blocks=_blocks, chart=curve_chart)
     templates.tests.update(detailed=_has_details)
     return templates

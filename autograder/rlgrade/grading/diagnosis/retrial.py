@@ -1,5 +1,6 @@
 """Runs a student's trial again with mistakes made in the reference, to see whether it then passes."""
 
+import time
 import warnings
 from collections import Counter
 from enum import Enum
@@ -22,7 +23,7 @@ from rlgrade.testing.failure import Failure, Runaway
 from rlgrade.testing.leniency import Leniency, leniency
 
 PATIENCE_SECONDS = 20
-"""A mistaken reference that takes this long over one case has a loop that never ends."""
+"""A mistaken reference that takes this much CPU time over one case has a loop that never ends."""
 
 
 class Fit(Enum):
@@ -43,7 +44,8 @@ class Retrials:
         self._attempt, self._lineup = attempt, attempt.suite.lineup
         self._verdicts: dict[tuple[frozenset[Any], Trial], tuple[Fit, Failure | None]] = {}
         self._replies: dict[Trial, dict[tuple[bytes, int | None, int], Exchange]] = {}
-        self._watchdog = watchdog(PATIENCE_SECONDS)
+        self._is_retrying = False
+        self._watchdog = watchdog(PATIENCE_SECONDS, clock=lambda: time.process_time() if self._is_retrying else 0.0)
         self.work = 0.0
 
     def __enter__(self) -> "Retrials":
@@ -69,6 +71,7 @@ class Retrials:
         return self._verdicts[key]
 
     def _retry(self, theory: Theory, trial: Trial) -> tuple[Fit, Failure | None]:
+        self._is_retrying = True
         self._note_progress()
         absolute, relative = (max(each.slack[i] for each in theory) for i in (0, 1))
         token = leniency.set(Leniency(True, absolute, relative))
@@ -85,6 +88,7 @@ class Retrials:
         except (GraderFault, Stalled):  # the mistake has broken the reference
             return Fit.CONTRADICTED, trial.failure
         finally:
+            self._is_retrying = False
             leniency.reset(token)
 
     def _judge(self, theory: Theory, trial: Trial, mistaken: Solution) -> tuple[Fit, Failure | None]:
