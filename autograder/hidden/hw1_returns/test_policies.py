@@ -3,32 +3,54 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from rlgrade.testing import Live, expect_close, grades, same_result
-
-from ..sampling import same_distribution, same_draws_for_equal_seeds
-from ..strategies import fill_probabilities, policies, rngs, seeds, sizes
+from rlgrade.rl import expect_seeded_draws, same_draws
+from rlgrade.rl.strategies import indices, policies, sizes
+from rlgrade.testing import grades, same_result
 
 
 @st.composite
 def action_lists(draw):
+    """`(actions, n_actions)`, often with the last actions unused."""
     n_actions = draw(sizes)
-    return draw(rngs).integers(draw(st.integers(1, n_actions)), size=draw(sizes)), n_actions
+    return draw(indices((draw(sizes),), below=draw(st.integers(1, n_actions)))), n_actions
 
 
-@grades("deterministic_policy")
+@grades("deterministic_policy", weight=2)
+@settings(max_examples=40)
 @given(choices=action_lists())
-@example(choices=(Live("np.arange(300)[::-1].copy()"), 301))
+@example(choices=(np.array([1, 2, 0]), 3))
+@example(choices=(np.array([2, 2, 1]), 3))  # the same shape again, in case a table is kept between calls
+@example(choices=(np.array([1, 0, 0, 1]), 2))
 def test_one_hot_rows(student, solution, choices):
     """Each row puts probability 1 on its action"""
     same_result(student.deterministic_policy, solution.deterministic_policy, *choices)
 
 
+@grades("deterministic_policy")
+@pytest.mark.parametrize(
+    "actions, n_actions", [([1, 1], 4), ([0, 0], 3), ([2], 3), ([0, 0, 0], 1), ([0], 1), (range(299, -1, -1), 301)]
+)
+def test_table_sizes(student, solution, actions, n_actions):
+    """Tables with unused actions, a single row or column, or hundreds of them"""
+    same_result(student.deterministic_policy, solution.deterministic_policy, np.array(actions), n_actions)
+
+
+@st.composite
+def policies_with_a_state(draw):
+    policy = draw(policies())
+    return policy, draw(st.integers(0, len(policy) - 1))
+
+
 @grades("sample_action")
-@settings(max_examples=25)
-@given(policy=policies(), pick=seeds)
-def test_any_policy(student, solution, seed, policy, pick):
+@settings(max_examples=22)
+@given(situation=policies_with_a_state())
+@example(situation=(np.eye(3)[[2, 0, 1]], 0))
+@example(situation=(np.eye(3)[[2, 0, 1]], 1))
+@example(situation=(np.eye(3)[[2, 0, 1]], 2))
+@example(situation=(np.ones((2, 1)), 1))
+def test_any_policy(student, solution, seed, situation):
     """Draws come from the row of the given state"""
-    same_distribution(student.sample_action, solution.sample_action, policy, pick % len(policy), seed=seed + pick, n=20)
+    same_draws(student.sample_action, solution.sample_action, *situation, seed=seed, n=20)
 
 
 @grades("sample_action", weight=2)
@@ -37,49 +59,11 @@ def test_any_policy(student, solution, seed, policy, pick):
 )
 def test_action_frequencies(student, solution, seed, row):
     """Each action comes up as often as its probability says"""
-    policy = np.array([row[::-1], row])
-    same_distribution(student.sample_action, solution.sample_action, policy, 1, seed=seed, n=1000)
+    same_draws(student.sample_action, solution.sample_action, np.array([row[::-1], row]), 1, seed=seed, n=1000)
 
 
-@grades("sample_action")
-def test_sampling_is_seeded(student, seed):
-    """Draws vary, and equal seeds repeat them"""
-    policy = np.array([[0.5, 0.25, 0.25], [1 / 3, 1 / 3, 1 / 3]])
-    for state in (0, 1):
-        same_draws_for_equal_seeds(student.sample_action, policy, state, seed=seed)
-
-
-@st.composite
-def trajectories(draw, lengths):
-    """Mostly ones that can happen, as a single impossible step hides every other factor."""
-    rng, n_states, n_actions = draw(rngs), draw(st.integers(1, 4)), draw(st.integers(1, 3))
-    P, policy = fill_probabilities(rng, (n_states, n_actions, n_states)), fill_probabilities(rng, (n_states, n_actions))
-    states, actions = [rng.integers(n_states)], []
-    for _ in range(draw(lengths)):
-        actions.append(rng.choice(n_actions, p=policy[states[-1]]))
-        states.append(rng.choice(n_states, p=P[states[-1], actions[-1]]))
-    if actions and rng.random() < 0.3:
-        actions[rng.integers(len(actions))], states[-1] = rng.integers(n_actions), rng.integers(n_states)
-    return P, policy, np.array(states), np.array(actions, dtype=int)
-
-
-def expect_same_probability(student, solution, trajectory):
-    expect_close(student.trajectory_probability(*trajectory), solution.trajectory_probability(*trajectory), atol=0)
-
-
-@grades("trajectory_probability", weight=2)
-@settings(max_examples=70)
-@given(trajectory=trajectories(st.integers(1, 5)))
-def test_short_trajectories(student, solution, trajectory):
-    """Each step multiplies in the policy and the transition"""
-    expect_same_probability(student, solution, trajectory)
-
-
-@grades("trajectory_probability")
-@settings(max_examples=25)
-@given(trajectory=trajectories(st.sampled_from([0, 15, 40, 120])))
-@example(trajectory=(np.full((2, 1, 2), 0.5), np.ones((2, 1)), np.array([1]), np.array([], dtype=int)))
-@example(trajectory=(np.full((2, 1, 2), 0.5), np.ones((2, 1)), np.ones(151, dtype=int), np.zeros(150, dtype=int)))
-def test_empty_and_long_trajectories(student, solution, trajectory):
-    """Empty trajectories, and long ones with tiny probabilities"""
-    expect_same_probability(student, solution, trajectory)
+@grades("sample_action", weight=0.5, diagnose=False)
+@pytest.mark.parametrize("state", [0, 1])
+def test_sampling_is_seeded(student, seed, state):
+    """All its randomness comes from rng"""
+    expect_seeded_draws(student.sample_action, np.array([[0.5, 0.25, 0.25], [1 / 3, 1 / 3, 1 / 3]]), state, seed=seed)
