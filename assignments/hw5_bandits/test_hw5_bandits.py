@@ -1,132 +1,177 @@
 """Public tests of homework 5. Run `rlgrade check`, or `pytest` in this folder.
 
-These are a few worked examples. The hidden tests, which set your grade, go further: they try every rule
-in the docstrings on many more inputs. `student.f(...)` calls your `f`, and `Live("...")` is an argument
-that is built from that expression.
+The hidden tests, which set your grade, try every rule in the docstrings on many more inputs.
+`student.f(...)` calls your `f`, and `solution.f(...)` looks up what a correct one gives for these very arguments.
 """
 
 import numpy as np
+import pytest
 
-from rlgrade.testing import Live, expect_close, expect_draws, expect_repeatable, grades, seeded_rng, unpack
+from rlgrade.envs import GaussianBandit, Recorder, Spy
+from rlgrade.rl import expect_seeded_draws, record, same_draws, same_loop
+from rlgrade.testing import Failure, Unjudged, expect_draws, grades, mismatch, same_result, same_update
 
-SURE_THINGS = Live("Recorder(BernoulliBandit([0.0, 1.0]), seed=0)")  # arm 0 never pays, and arm 1 always does
-GREEDY = "That is the arm with the best mean. The less an arm was pulled, the larger its bonus."
+RULES = ("ucb1_arm", "confidence_bound_arm")
 
 
-def estimates_after(student, counts, means, arm, reward):
-    changed = student.update_estimates.outcome(counts, means, arm, reward, may_change=True).changed
-    return changed.get(0, counts), changed.get(1, means)
+@grades("update_estimates", weight=2)
+@pytest.mark.parametrize(
+    "counts, means, arm, reward",
+    [
+        ([2, 5], [2.0, 1.0], 0, 8.0),
+        ([1, 6, 3], [0.5, -1.25, 4.0], 1, -3.0),
+        ([4, 1], [0.75, 1.0], 1, 0.0),
+        ([0, 499], [0.0, 0.2], 1, 1.0),
+    ],
+)
+def test_running_mean(student, solution, counts, means, arm, reward):
+    """The count and the mean of the pulled arm move, and nothing else"""
+    same_update(student.update_estimates, solution.update_estimates, np.array(counts), np.array(means), arm, reward)
 
 
 @grades("update_estimates")
-def test_third_pull(student):
-    """The count goes up, then the mean moves"""
-    counts, means = estimates_after(student, np.array([2, 5]), np.array([2.0, 1.0]), 0, 8.0)
-    expect_close(counts, [3, 5], "`counts`", hints={"Add 1 to counts[arm], in place.": [2, 5]})
-    hints = {"Count this pull before you divide.": [5, 1], "Change means[arm] in place.": [2, 1]}
-    expect_close(means, [4, 1], "`means`", hints=hints)
+@pytest.mark.parametrize("counts, means, arm, reward", [([3, 0], [1.0, 0.0], 1, -2.5), ([0, 0], [0.0, 0.0], 0, 4.0)])
+def test_first_pull(student, solution, counts, means, arm, reward):
+    """An arm's first pull"""
+    same_update(student.update_estimates, solution.update_estimates, np.array(counts), np.array(means), arm, reward)
 
 
-@grades("update_estimates")
-def test_first_pull(student):
-    """The first reward becomes the mean"""
-    counts, means = estimates_after(student, np.array([3, 0]), np.array([1.0, 0.0]), 1, -2.5)
-    expect_close(counts, [3, 1], "`counts`")
-    expect_close(means, [1, -2.5], "`means`")
-
-
-@grades("epsilon_greedy_arm")
-def test_exploring(student):
-    """It explores with probability epsilon, and draws with rng"""
-    means = np.array([0.1, 0.7, 0.4])
-    expect_draws(student.epsilon_greedy_arm, [means, 0.3], {0: 0.1, 1: 0.8, 2: 0.1}, seed=0, n=200)
-    expect_repeatable(lambda: student.epsilon_greedy_arm.repeat(40, means, 0.9, seeded_rng(0)))
+@grades("epsilon_greedy_arm", weight=2)
+@pytest.mark.parametrize(
+    "means, epsilon", [([0.1, 0.7, 0.4], 0.3), ([-1.0, -5.0, -2.0], 0.8), ([2.0, 4.0], 0.0), ([2.0, 4.0, 1.0], 1.0)]
+)
+def test_exploring(student, solution, means, epsilon):
+    """With one best arm, it explores at the right rate and over all arms"""
+    same_draws(student.epsilon_greedy_arm, solution.epsilon_greedy_arm, np.array(means), epsilon, seed=0, n=500)
 
 
 @grades("epsilon_greedy_arm")
-def test_breaking_ties(student):
+@pytest.mark.parametrize("means", [[0.5, 0.1, 0.5], [0.0, 0.0, 0.0, 0.0], [-3.0, -1.0, -1.0]])
+def test_breaking_ties(student, solution, means):
     """Tied best arms are equally likely"""
-    expect_draws(student.epsilon_greedy_arm, [np.array([0.5, 0.1, 0.5]), 0.0], {0: 0.5, 2: 0.5}, seed=0, n=100)
+    same_draws(student.epsilon_greedy_arm, solution.epsilon_greedy_arm, np.array(means), 0.0, seed=0, n=200)
 
 
-@grades("ucb1_arm")
-def test_ucb1_new_arm(student):
+@grades("epsilon_greedy_arm", weight=0.5, diagnose=False)
+def test_draws_are_seeded(student):
+    """All its randomness comes from rng"""
+    expect_seeded_draws(student.epsilon_greedy_arm, np.array([1.0, 0.0, 1.0]), 0.5, seed=0)
+
+
+def expect_arm(student, solution, exercise, counts, means, scale, confidence):
+    """`scale` is c or sigma."""
+    parameters = (scale,) if exercise == "ucb1_arm" else (scale, confidence)
+    same_result(student[exercise], solution[exercise], np.array(counts), np.array(means, dtype=float), *parameters)
+
+
+@grades(*RULES)
+@pytest.mark.parametrize(
+    "counts, means",
+    [([1, 0], [50, 0]), ([0, 1], [0, 5]), ([0, 4, 2], [0, 9, 1]), ([3, 2, 0], [0, 7, 0]), ([2, 0, 5], [-4, 0, -1])],
+)
+def test_untried_arm(student, solution, exercise, counts, means):
     """An arm not yet pulled comes first"""
-    hints = {"Pull any arm whose count is 0 before you compare bounds.": 0}
-    expect_close(student.ucb1_arm(np.array([1, 0]), np.array([50.0, 0.0]), 1.0), 1, hints=hints)
+    expect_arm(student, solution, exercise, counts, means, 1.0, 0.95)
 
 
-@grades("ucb1_arm")
-def test_ucb1_bonus(student):
-    """The bonus makes up for a small gap, and not for a large one"""
-    counts = np.array([9, 1])  # at c = 1 the bonuses are 0.51 and 1.52
-    expect_close(student.ucb1_arm(counts, np.array([0.9, 0.0]), 1.0), 1, hints={GREEDY: 0})
-    hints = {"Your bonus is too large. It is c * sqrt(ln(t) / counts), with c outside the root.": 1}
-    expect_close(student.ucb1_arm(counts, np.array([1.1, 0.0]), 1.0), 0, hints=hints)
-    expect_close(student.ucb1_arm(counts, np.array([0.6, 0.0]), 0.5), 0, hints=hints)
+@grades(*RULES)
+@pytest.mark.parametrize(
+    "counts, means", [([4, 4, 4], [0, 3, 1]), ([5, 2, 9], [-9, -8, -4]), ([7, 30, 2, 11], [1.2, 1.5, 0.3, 1.4])]
+)
+def test_highest_bound(student, solution, exercise, counts, means):
+    """The arm with the highest bound"""
+    expect_arm(student, solution, exercise, counts, means, 0.5, 0.9)
 
 
-@grades("confidence_bound_arm")
-def test_bound_new_arm(student):
-    """An arm not yet pulled comes first"""
-    hints = {"Pull any arm whose count is 0 before you compare bounds.": 0}
-    expect_close(student.confidence_bound_arm(np.array([1, 0]), np.array([50.0, 0.0]), 1.0, 0.95), 1, hints=hints)
+@grades(*RULES, weight=2)
+@pytest.mark.parametrize(
+    "counts, scale, confidence", [([2, 1], 2.0, 0.95), ([16, 4], 3.0, 0.75), ([90, 3], 0.5, 0.99), ([40, 9], 4.0, 0.9)]
+)
+@pytest.mark.parametrize("gap", [0.02, 0.1, 0.2, 0.3, 0.4, 0.45, 0.55, 0.65, 0.8, 0.9, 1.05, 1.2, 1.5, 1.9, 2.5, 4.0])
+def test_size_of_the_bonus(student, solution, exercise, counts, scale, confidence, gap):
+    """The bonus makes up for a small gap in the means, and not for a large one"""
+    expect_arm(student, solution, exercise, counts, [1 + gap, 1], scale, confidence)
 
 
-@grades("confidence_bound_arm")
-def test_bound_width(student):
-    """The bound is z standard errors above the mean"""
-    counts = np.array([16, 4])  # at sigma = 2 and 95% the bonuses are 0.82 and 1.64
-    hints = {"Your bonus is too small. It is z * sigma / sqrt(counts).": 0}
-    expect_close(student.confidence_bound_arm(counts, np.array([0.75, 0.0]), 2.0, 0.95), 1, hints=hints)
-    hints = {"Your bonus is too large. The bound is one-sided, so z is 1.645 at 0.95, not 1.96.": 1}
-    expect_close(student.confidence_bound_arm(counts, np.array([0.9, 0.0]), 2.0, 0.95), 0, hints=hints)
+@grades("ucb1_arm", weight=0.5)
+@pytest.mark.parametrize("counts, means", [([9, 1], [0.6, 0.5]), ([3, 0], [2.0, 0.0])])
+def test_no_bonus(student, solution, counts, means):
+    """With c = 0, an untried arm wins, or else the best mean"""
+    same_result(student.ucb1_arm, solution.ucb1_arm, np.array(counts), np.array(means), 0.0)
 
 
-@grades("thompson_arm")
-def test_posterior_draws(student):
-    """After one success against one failure, the better arm wins 5 draws in 6"""
-    expect_draws(student.thompson_arm, [np.array([1, 0]), np.array([0, 1])], {0: 5 / 6, 1: 1 / 6}, seed=0, n=200)
+@grades("thompson_arm", weight=2)
+@pytest.mark.parametrize(
+    "successes, failures",
+    [([1, 0], [0, 1]), ([0, 0, 0], [0, 0, 0]), ([6, 2, 30], [3, 2, 20]), ([0, 90], [0, 10]), ([1, 30], [1, 70])],
+)
+def test_posterior_draws(student, solution, successes, failures):
+    """Each arm is chosen as often as its draw is the best"""
+    args = (np.array(successes), np.array(failures))
+    expect_draws(student.thompson_arm, args, dict(enumerate(solution.thompson_chances(*args))), seed=0, n=500)
 
 
-@grades("thompson_arm")
-def test_prior_draws(student):
-    """With no pulls the arms are equally likely, and are drawn with rng"""
-    none = np.array([0, 0])
-    expect_draws(student.thompson_arm, [none, none], {0: 0.5, 1: 0.5}, seed=0, n=100)
-    expect_repeatable(lambda: student.thompson_arm.repeat(40, none, none, seeded_rng(0)))
+@grades("thompson_arm", weight=0.5, diagnose=False)
+def test_thompson_is_seeded(student):
+    """All its randomness comes from rng"""
+    expect_seeded_draws(student.thompson_arm, np.array([1, 0, 2]), np.array([1, 0, 2]), seed=0)
 
 
 @grades("cumulative_regret")
-def test_running_sum(student):
-    """The gaps add up"""
-    hints = {
-        "Those are the gaps of single pulls. Return their running sum.": [0.5, 0, 0.75],
-        "The sign is flipped: the gap is the best mean minus the chosen one.": [-0.5, -0.5, -1.25],
-    }
-    got = student.cumulative_regret(np.array([1.0, 0.5, 0.25]), np.array([1, 0, 2]))
-    expect_close(got, [0.5, 0.5, 1.25], hints=hints)
+@pytest.mark.parametrize(
+    "true_means, arms",
+    [
+        ([1.0, 0.5, 0.25], [1, 0, 2]),
+        ([0.25, 2.0], [0, 0]),
+        ([-3.0, -1.0, -1.7], [2, 1, 1, 0]),
+        ([0.123, 0.4, 0.9, 0.6], [3, 0, 2, 2, 1]),
+    ],
+)
+def test_running_sum(student, solution, true_means, arms):
+    """The running sum of gaps to the best arm"""
+    same_result(student.cumulative_regret, solution.cumulative_regret, np.array(true_means), np.array(arms))
 
 
-@grades("cumulative_regret")
-def test_best_arm_never_pulled(student):
-    """The best arm counts even if it was never pulled"""
-    hints = {"Compare with the best of all arms, not the best of those pulled.": [0, 0]}
-    expect_close(student.cumulative_regret(np.array([0.25, 1.0]), np.array([0, 0])), [0.75, 1.5], hints=hints)
+BANDIT = GaussianBandit([1.5, 0.0, -2.25], sigma=0.0)  # each arm always pays its mean
 
 
-@grades("run_bandit")
-def test_taking_turns(student):
-    """choose sees the counts grow"""
-    choose = Live("lambda counts, means: int(counts.argmin())")
-    arms, rewards = unpack(student.run_bandit(SURE_THINGS, choose, 3), "arms", "rewards")
-    expect_close(arms, [0, 1, 0], "`arms`", hints={"Update the estimates after every pull.": [0, 0, 0]})
-    expect_close(rewards, [0, 1, 0], "`rewards`")
+def in_no_order(t, counts, means):
+    """`t` counts the earlier calls."""
+    return [2, 0, 2, 1, 1, 2, 0][t % 7]
 
 
-@grades("run_bandit")
-def test_learning_the_means(student):
-    """choose sees the means change"""
-    choose = Live("lambda counts, means: int(means.argmax() if counts.all() else counts.argmin())")
-    arms, _ = unpack(student.run_bandit(SURE_THINGS, choose, 4), "arms", "rewards")
-    expect_close(arms, [0, 1, 1, 1], "`arms`", hints={"Update the pulled arm's mean with its reward.": [0, 1, 0, 0]})
+@grades("run_bandit", weight=2)
+@pytest.mark.parametrize("horizon", [2, 7])
+def test_pulls(student, solution, horizon):
+    """It makes the pulls that choose asks for, and returns their arms and rewards"""
+    same_result(student.run_bandit, solution.run_bandit, Recorder(BANDIT, seed=0), Spy(in_no_order), horizon)
+
+
+@grades("run_bandit", weight=2)
+@pytest.mark.parametrize("horizon", [2, 7])
+def test_estimates(student, solution, horizon):
+    """For each pull, choose is asked once, with the counts and means so far"""
+    same_loop(student.run_bandit, solution.run_bandit, BANDIT, Spy(in_no_order), horizon, only="callbacks", draws=0)
+
+
+@grades("run_bandit", weight=0.5, diagnose=False)
+def test_counts_are_integers(student):
+    """The counts that choose gets are integers"""
+    (calls,) = record(student.run_bandit, BANDIT, Spy(in_no_order), 5).callbacks
+    if not calls:
+        raise Unjudged("It never called choose.")
+    counts, means = (np.asarray(argument) for argument in calls[0])
+    if counts.dtype.kind == "f" and means.dtype.kind == "f":
+        raise mismatch("The counts that it gives to choose are floats.", str(counts.dtype), "int64", "float-counts")
+
+
+@grades("run_bandit", weight=0.5, diagnose=False)
+def test_reset(student):
+    """It resets the environment once, without a seed"""
+    run = record(student.run_bandit, BANDIT, Spy(in_no_order), 4)
+    if not run.episodes:
+        raise Failure("It made no pull.")
+    if any(seed is not None for seed in run.resets):
+        raise Failure("It passed a seed of its own to env.reset, but the environment arrives seeded.", "reseeds")
+    if len(run.resets) > 1:
+        raise mismatch("It reset the environment too often.", len(run.resets), 1, "spare-reset")

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from rlgrade.testing import Live, Margin, as_indices, best_of, grades, seeded_rng
+from rlgrade.envs import BernoulliBandit, Recorder
+from rlgrade.testing import Margin, as_indices, best_of, grades, in_worker, observe, seeded_rng
 
 from ..curves import curve
-from ..recording import recorded
 
 ARMS = np.array([0.9, 0.4, 0.3, 0.1])
 HORIZON = 2000
@@ -31,12 +31,11 @@ def play(rule, env, horizon, arguments, rng):
 def regret_of(student, exercise, method, arguments, seed):
     """The total regret, and the part of it that fell in the second half. Both come from the recorded pulls."""
     true_means = np.random.default_rng(seed).permutation(ARMS)
-    env = recorded(f"BernoulliBandit({true_means.tolist()})", seed)
-    arguments = Live(f"lambda pulls, wins, rates, rng: ({arguments})")
-    log = student[exercise].drive(play, env, HORIZON, arguments, seeded_rng(seed + 1)).logs[0]
+    env = Recorder(BernoulliBandit(true_means), seed)
+    (log,) = in_worker(play, student[exercise], env, HORIZON, arguments, seeded_rng(seed + 1)).logs.values()
     arms = as_indices(log[0][1], (HORIZON,), range(len(ARMS)), "list of pulls")
     regret = np.cumsum(ARMS[0] - true_means[arms])
-    student.observations.append(curve(f"{method} on four Bernoulli arms", "pull", "cumulative regret", regret))
+    observe(student, curve(f"{method} on four Bernoulli arms", "pull", "cumulative regret", regret))
     return regret[-1], regret[-1] - regret[HORIZON // 2 - 1]
 
 
@@ -44,8 +43,11 @@ def regret_of(student, exercise, method, arguments, seed):
 def test_ucb1_regret(student, exercise, seed):
     """Regret stays within Auer's bound and grows logarithmically"""
 
+    def arguments(pulls, wins, rates, rng):
+        return pulls, rates, math.sqrt(2)
+
     def measure(run):
-        total, late = regret_of(student, exercise, "UCB1", "pulls, rates, 2 ** 0.5", RUNS * seed + run)
+        total, late = regret_of(student, exercise, "UCB1", arguments, RUNS * seed + run)
         return [
             Margin("UCB1's total regret", total, high=round(AUER_BOUND)),
             Margin("UCB1's second-half regret", late, 1, 24),
@@ -58,8 +60,11 @@ def test_ucb1_regret(student, exercise, seed):
 def test_thompson_regret(student, exercise, seed):
     """Regret is small and grows logarithmically"""
 
+    def arguments(pulls, wins, rates, rng):
+        return wins, pulls - wins, rng
+
     def measure(run):
-        total, late = regret_of(student, exercise, "Thompson sampling", "wins, pulls - wins, rng", RUNS * seed + run)
+        total, late = regret_of(student, exercise, "Thompson sampling", arguments, RUNS * seed + run)
         return [
             Margin("Thompson's total regret", total, 0.5, 30),
             Margin("Thompson's second-half regret", late, high=6),
@@ -72,8 +77,11 @@ def test_thompson_regret(student, exercise, seed):
 def test_epsilon_greedy_regret(student, exercise, seed):
     """With a constant epsilon, regret grows linearly"""
 
+    def arguments(pulls, wins, rates, rng):
+        return rates, 0.1, rng
+
     def measure(run):
-        _, late = regret_of(student, exercise, "Epsilon-greedy", "rates, 0.1, rng", RUNS * seed + run)
+        _, late = regret_of(student, exercise, "Epsilon-greedy", arguments, RUNS * seed + run)
         return [Margin("epsilon-greedy's second-half regret", late, 30, 67)]  # 0.1 * mean gap * 1,000 pulls is 47.5
 
     best_of(RUNS, student, measure)
