@@ -151,7 +151,12 @@ def test_pulls(student, solution, horizon):
 @pytest.mark.parametrize("horizon", [2, 7])
 def test_estimates(student, solution, horizon):
     """For each pull, choose is asked once, with the counts and means so far"""
-    same_loop(student.run_bandit, solution.run_bandit, BANDIT, Spy(in_no_order), horizon, only="callbacks", draws=0)
+    try:
+        same_loop(student.run_bandit, solution.run_bandit, BANDIT, Spy(in_no_order), horizon, only="callbacks", draws=0)
+    except Failure as failure:
+        if failure.symptom == "episode-count":
+            raise Unjudged("It reset the environment between pulls.", "spare-reset") from None
+        raise
 
 
 @grades("run_bandit", weight=0.5, diagnose=False)

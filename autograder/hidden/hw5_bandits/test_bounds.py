@@ -124,9 +124,9 @@ SETTINGS = [
 
 @grades(*RULES, weight=2)
 @pytest.mark.parametrize("counts, scale, confidence", SETTINGS)
-@pytest.mark.parametrize("multiple", [0.2, 0.45, 0.62, 0.75, 0.88, 0.97, 1.03, 1.13, 1.3, 1.55, 2.0, 3.0, 8.0])
+@pytest.mark.parametrize("multiple", [0.2, 0.45, 0.62, 0.75, 0.88, 0.97, 1.03, 1.13, 1.3, 1.55, 2, 3, 8, -0.8, -1.2])
 def test_size_of_the_bonus(student, solution, exercise, counts, scale, confidence, multiple):
-    """The bonus makes up for a smaller gap in the means, and not for a larger one"""
+    """A gap in the means is weighed against a bonus of the right size"""
     # Means that cancel a multiple of the bonus show how far off a wrong one is, which tells mistakes apart.
     means = (-multiple * bonuses(solution, exercise, counts, scale, confidence)).round(6)
     expect_best_bound(student, solution, exercise, counts, means + math.ceil(1 - means.min()), scale, confidence)
