@@ -12,6 +12,7 @@ from rlgrade.envs.probes import Obliging
 from rlgrade.grading.diagnosis.suspect import Suspect
 from rlgrade.grading.diagnosis.suspects import Lineup
 from rlgrade.grading.trial import Trial
+from rlgrade.rl.recording import episodes_played
 from rlgrade.sandbox.connection import Reply
 from rlgrade.testing.conversation import Answer, Call, Exchange
 from rlgrade.testing.mistakes import SLIP
@@ -63,9 +64,25 @@ def _on_replies(changes: Callable[[Reply, Call], Reply]) -> Callable[[Answer], A
 def _obliged(habit: str, answer: Answer) -> Answer:
     def repaired(call: Call) -> Exchange:
         args = tuple(Obliging(arg, habit) if isinstance(arg, Recorder) else arg for arg in call.args)
-        return answer(call.with_args(args))
+        exchange = answer(call.with_args(args))
+        if habit in ("old step", "old gym") and _met_truncation(call, exchange.reply):
+            raise Skipped
+        return exchange
 
     return repaired
+
+
+class Skipped(Exception):
+    """The old step has one flag for both endings, so a truncated episode says nothing about the code that reads it."""
+
+
+def _met_truncation(call: Call, reply: Reply) -> bool:
+    for place, log in reply.get("logs", {}).items():
+        recorder = call.args[place] if isinstance(place, int) else None
+        if isinstance(recorder, Recorder):
+            endings = [steps[-1] for steps in episodes_played(log, recorder.env, recorder.seed)]
+            return any(step.truncated and not step.terminated for step in endings)
+    return False
 
 
 def _returned_tables(reply: Reply, call: Call) -> Reply:
