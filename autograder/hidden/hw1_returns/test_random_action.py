@@ -106,11 +106,14 @@ def test_box_is_independent(student, seed, box, draws):
 @pytest.mark.parametrize("box", [VECTOR, MATRIX, SINGLE, BLOCK, Box(-1.0, 1.0, (2,))])
 def test_box_form(student, seed, box):
     """A Box action is an array with the space's shape and dtype"""
-    for action in student.random_action.repeat(5, box, seeded_rng(seed)):
+    actions = student.random_action.repeat(5, box, seeded_rng(seed))
+    for action in actions:
         as_numbers(action, box.shape)
         if not isinstance(action, np.ndarray) or action.dtype != box.dtype:
             kind = str(action.dtype) if isinstance(action, np.ndarray) else f"a Python {type(action).__name__}"
             raise mismatch("Its action does not have the space's dtype.", kind, str(box.dtype), "wrong-dtype")
+    if all(np.array_equal(action, actions[0]) for action in actions):
+        raise Unjudged("It always gives the same action.", "box-not-uniform")
 
 
 @grades("random_action", weight=0.5, diagnose=False)
