@@ -216,10 +216,10 @@ def fixed_weight(c: float, weight: float) -> float:
     return weight
 
 
-@mistake("ucb-extra-two", SLIP, parts.bonus_weight)
-def extra_two(c: float) -> float:
-    """You have a 2 under the root as well as c. Here c = sqrt(2) supplies it."""
-    return c * 2**0.5
+@mistake("ucb-extra-two", SLIP, parts.bonus_weight, each=[2, 1 / 2])
+def extra_two(c: float, factor: float) -> float:
+    """Your bonus is off by a 2 under the root, as in other forms of UCB1. Here c supplies the whole constant."""
+    return c * factor**0.5
 
 
 @mistake("ucb-zero-c-falsy", SLIP, parts.bonus_weight)

@@ -120,11 +120,13 @@ SETTINGS = [
     ([10**6, 50_000], 0.1, 0.6),
 ]
 """`(counts, scale, confidence)`"""
+MULTIPLES = [0.2, 0.45, 0.655, 0.665, 0.7, 0.715, 0.97, 1.03, 1.195, 1.21, 1.405, 1.425, 2.1, 3, 8, -0.8, -1.2]
+"""The close pairs stand on either side of what another base of logarithm, or a stray 2, does to the bonus."""
 
 
 @grades(*RULES, weight=2)
 @pytest.mark.parametrize("counts, scale, confidence", SETTINGS)
-@pytest.mark.parametrize("multiple", [0.2, 0.45, 0.62, 0.75, 0.88, 0.97, 1.03, 1.13, 1.3, 1.55, 2, 3, 8, -0.8, -1.2])
+@pytest.mark.parametrize("multiple", MULTIPLES)
 def test_size_of_the_bonus(student, solution, exercise, counts, scale, confidence, multiple):
     """A gap in the means is weighed against a bonus of the right size"""
     # Means that cancel a multiple of the bonus show how far off a wrong one is, which tells mistakes apart.
