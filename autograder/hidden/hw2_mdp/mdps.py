@@ -1,4 +1,4 @@
-"""The MDPs that planning is checked on. All are small enough for plain nested loops."""
+"""The MDPs that the tests use, each as `(P, R)`. All are small enough for plain nested loops."""
 
 import pickle
 from functools import cache
@@ -7,45 +7,68 @@ import gymnasium as gym
 import numpy as np
 from hypothesis import strategies as st
 
-from ..strategies import fill, fill_probabilities, moderate_kinds, rngs
+from rlgrade.rl.strategies import arrays, indices, moderate_kinds, probabilities
+
+UNEVEN = (
+    np.array(
+        [
+            [[0.5, 0.25, 0.0], [0.0, 0.125, 0.75]],
+            [[0.25, 0.0, 0.25], [0.625, 0.25, 0.0]],
+            [[0.0, 0.0, 0.0], [0.125, 0.5, 0.25]],
+        ]
+    ),
+    np.array([[1.0, -2.0], [-0.5, 3.0], [2.5, -1.0]]),
+)
+"""Its states lead to each other, and its actions differ in their chance of ending the episode: 1/8 at least."""
 
 _answers = {}
 
 
-def remembered(reference, *args):
-    """`reference(*args)`, worked out for the first student only. The arguments must be plain data."""
-    key = reference, pickle.dumps(args)
+def answer(solution, exercise, *args):
+    """`solution[exercise](*args)`. The correct answer is worked out for the first student only."""
+    if solution is not solution.original:
+        return solution[exercise](*args)
+    key = solution, exercise, pickle.dumps(args)
     if key not in _answers:
-        _answers[key] = reference(*args)
+        _answers[key] = solution[exercise](*args)
     return _answers[key]
 
 
 @cache
-def real_mdp(solution, name):
-    return solution.mdp_from_env(gym.make(name))
+def real_env(name):
+    return gym.make(name)
+
+
+@cache
+def real_mdp(correct_solution, name):
+    return correct_solution.mdp_from_env(real_env(name))
 
 
 @st.composite
 def mdps(draw, carry_on=(1.0, 1.0, 1.0, 0.5, 0.0), kinds=moderate_kinds):
-    """`(P, R)`. Each action's chance that the episode carries on is one of `carry_on`."""
-    rng, n_states, n_actions = draw(rngs), draw(st.sampled_from([2, 3, 1, 4, 5])), draw(st.sampled_from([2, 3, 1, 4]))
-    P = fill_probabilities(rng, (n_states, n_actions, n_states)) * rng.choice(carry_on, (n_states, n_actions, 1))
-    return P, fill(draw(kinds), rng, (n_states, n_actions))
+    """Each action's chance that the episode carries on is one of `carry_on`."""
+    n_states, n_actions = draw(st.sampled_from([2, 3, 1, 4, 5])), draw(st.sampled_from([2, 3, 1, 4]))
+    chances = np.array(carry_on)[draw(indices((n_states, n_actions, 1), below=len(carry_on)))]
+    P = chances * draw(probabilities((n_states, n_actions, n_states)))
+    return P, draw(arrays((n_states, n_actions), kinds))
 
 
-def one_slow_state(n_states, reward):
-    """Every state ends the episode at once, except one in the middle that pays `reward` for ever."""
+def one_slow_state(n_states, reward, stay):
+    """Every state ends the episode at once, except one in the middle, which pays `reward` and mostly stays."""
     P, R, slow = np.zeros((n_states, 1, n_states)), np.ones((n_states, 1)), n_states // 2
-    P[slow, 0, slow], R[slow] = 1.0, reward
+    P[slow, 0, slow], R[slow] = stay, reward
     return P, R
 
 
-def chain(n_states, onward):
-    """Action `onward` moves on, and pays 100 at the far end. The other action pays 1 and ends the episode."""
+def chain(n_states, onward, upward):
+    """Action `onward` moves on, and the other ends the episode for 1. At the far end, both end it for 100.
+
+    From a policy that quits everywhere, each round of improvement changes one state.
+    """
     P, R = np.zeros((n_states, 2, n_states)), np.ones((n_states, 2))
-    P[:, onward] = np.eye(n_states, k=1)
+    P[:, onward] = np.eye(n_states, k=1 if upward else -1)
     R[:, onward] = 0.0
-    R[-1, onward] = 100.0
+    R[-1 if upward else 0] = 100.0
     return P, R
 
 
@@ -54,4 +77,15 @@ def now_or_later(gamma, ratio):
     P, R = np.zeros((2, 2, 2)), np.ones((2, 2))
     P[0, 1, 1] = P[1, :, 1] = 1.0
     R[0] = round(ratio * gamma / (1 - gamma), 4), 0.0
+    return P, R
+
+
+def tied_but_for_rounding(number):
+    """All actions but one are equally good, though rounding makes their values differ.
+
+    Rounding is relative, so tiny rewards show it as well, and they spare an iterative evaluation most of its sweeps.
+    """
+    rng = np.random.default_rng(number)
+    P, R = rng.dirichlet(np.ones(12), (12, 3)), np.full((12, 3), rng.choice([1.0, -0.7, 3.3]) * 2**-27)
+    R[0, rng.integers(3)] = -1e-4
     return P, R

@@ -1,95 +1,74 @@
-from functools import cache
-
 import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from rlgrade.testing import Live, as_indices, expect_close, grades, mismatch, same_result, unpack
-
-from ..strategies import (
-    ENDS,
-    fill,
-    fill_probabilities,
+from rlgrade.rl.strategies import (
+    KINDS,
+    arrays,
     inner_rates,
     kinds,
     moderate_kinds,
-    of_every_kind,
+    probabilities,
     rates,
-    rngs,
-    seeds,
     tables,
     tie_width,
 )
-from .mdps import mdps, real_mdp
+from rlgrade.testing import as_indices, grades, mismatch, same_result
 
+from ..strategies import ENDS
+from .mdps import UNEVEN, mdps, real_mdp
 
-@st.composite
-def table_envs(draw):
-    """Outcomes repeat next states, with different rewards, and end the episode or not whatever the next state."""
-    rng, n_states, n_actions = draw(rngs), draw(st.integers(1, 3)), draw(st.integers(1, 3))
-
-    def outcomes():
-        chances = [[1.0], [0.5, 0.5], [0.25, 0.0, 0.75], [0.25, 0.25, 0.5]][rng.integers(4)]
-        return [
-            (p, int(rng.integers(n_states)), rng.integers(-6, 7).item() / 2, bool(rng.random() < 0.3)) for p in chances
-        ]
-
-    return Live(f"TableEnv({ {s: {a: outcomes() for a in range(n_actions)} for s in range(n_states)} })")
-
-
-@cache
-def model_of(reference, env):
-    return reference(env.build())
-
-
-def expect_same_model(student, solution, env):
-    got, expected = unpack(student.mdp_from_env(env), "P", "R"), model_of(solution.mdp_from_env, env)
-    for name, theirs, ours in zip("PR", got, expected, strict=True):
-        expect_close(theirs, ours, name)
-
-
-@grades("mdp_from_env")
-@given(env=table_envs())
-def test_small_tables(student, solution, env):
-    """Repeated next states add up, and endings count in R only"""
-    expect_same_model(student, solution, env)
-
-
-@grades("mdp_from_env", slow=True)
-@pytest.mark.parametrize("name", ["FrozenLake-v1", "CliffWalkingSlippery-v1", "Taxi-v4"])
-def test_real_tables(student, solution, name):
-    """FrozenLake, the slippery cliff and Taxi"""
-    expect_same_model(student, solution, Live(f"gym.make({name!r})"))
+UNEVEN_WITH_VALUES = (*UNEVEN, np.array([4.0, -8.0, 1.0]))
+TINY_CHANCES = np.array([[0.9995, 0.0005], [1e-7, 1 - 1e-7]])
 
 
 @st.composite
 def mdps_with_values(draw, kinds=kinds):
     P, R = draw(mdps(kinds=kinds))
-    return P, R, fill(draw(kinds), draw(rngs), (len(R),))
+    return P, R, draw(arrays((len(R),), kinds))
+
+
+@st.composite
+def tables_with_policies(draw):
+    Q = draw(tables())
+    return Q, draw(probabilities(Q.shape))
 
 
 @grades("q_from_v", weight=2)
 @given(model=mdps_with_values(), gamma=inner_rates)
+@example(model=UNEVEN_WITH_VALUES, gamma=0.3719)
+@example(model=(TINY_CHANCES[:, None], np.ones((2, 1)), np.array([4.0, -8.0])), gamma=0.5)
+@example(model=(np.ones((1, 1, 1)), np.ones((1, 1)), np.array([0.1])), gamma=0.9995)
 def test_look_ahead(student, solution, model, gamma):
     """The one-step look-ahead"""
     same_result(student.q_from_v, solution.q_from_v, *model, gamma)
 
 
-@grades("q_from_v")
+@grades("q_from_v", weight=0.5)
+@pytest.mark.parametrize("gamma", [0.0, 1.0])
+def test_look_ahead_with_gamma_at_its_ends(student, solution, gamma):
+    """The look-ahead with gamma of 0 or 1"""
+    same_result(student.q_from_v, solution.q_from_v, *UNEVEN_WITH_VALUES, gamma)
+
+
+@grades("q_from_v", weight=0.5)
 @pytest.mark.parametrize("gamma", ENDS)
 @pytest.mark.parametrize("name", ["FrozenLake-v1", "CliffWalkingSlippery-v1"])
 def test_look_ahead_on_real_tables(student, solution, name, gamma):
-    """Real tables, and gamma of 0 or 1"""
+    """The look-ahead on FrozenLake and the slippery cliff"""
     P, R = real_mdp(solution.original, name)
     same_result(student.q_from_v, solution.q_from_v, P, R, np.cos(np.arange(len(R))), gamma)
 
 
 @grades("v_from_q")
-@given(Q=tables(), pick=seeds)
-def test_policy_average(student, solution, Q, pick):
+@given(case=tables_with_policies())
+@example(case=(np.array([[0.1, -8.0, 3.0], [-2.0, 0.0, -5.0]]), np.array([[0.25, 0.75, 0.0], [0.5, 0.125, 0.375]])))
+@example(case=(np.array([[1.0, 4.0], [-8.0, 2.0]]), TINY_CHANCES))
+@example(case=(np.array([[3.0]]), np.array([[1.0]])))
+def test_policy_average(student, solution, case):
     """Each action's value is weighted by its probability"""
-    same_result(student.v_from_q, solution.v_from_q, Q, fill_probabilities(np.random.default_rng(pick), Q.shape))
+    same_result(student.v_from_q, solution.v_from_q, *case)
 
 
 def expect_as_good(got, expected, Q):
@@ -99,17 +78,25 @@ def expect_as_good(got, expected, Q):
     worse = np.abs(Q[states, actions] - ours) > tie_width(ours)
     if worse.any():
         s = worse.argmax()
-        raise mismatch(f"Its action in state {s} is not a best one.", actions[s], expected[s])
+        raise mismatch(f"Its action in state {s} is not a best one.", int(actions[s]), int(expected[s]))
+
+
+@grades("policy_from_q", weight=2)
+@given(Q=tables())
+@example(Q=np.array([[2.0]]))
+@example(Q=np.array([[1.0, 3.0, 3.0], [-2.0, -5.0, -2.0]]))
+@example(Q=np.eye(300)[[299, 0, 130]])
+def test_best_action_from_q(student, solution, Q):
+    """A best action in every state"""
+    expect_as_good(student.policy_from_q(Q), solution.policy_from_q(Q), Q)
 
 
 @grades("policy_from_q")
-@settings(max_examples=8)
-@given(tables=of_every_kind(lambda kind, rng, size: fill(kind, rng, (rng.integers(1, 6), size))))
-@example(tables=[np.eye(300)[[299, 0, 130]]])
-def test_best_action_from_q(student, solution, tables):
-    """A best action in every state"""
-    for Q in tables:
-        expect_as_good(student.policy_from_q(Q), solution.policy_from_q(Q), Q)
+@pytest.mark.parametrize("kind", KINDS)
+def test_all_sizes_of_value(student, solution, kind):
+    """A best action among values of any size, tied or nearly so"""
+    Q = KINDS[kind](np.array([[7, 3, 2, 5], [4, 1, 8, 6], [0, 1, 2, 4]]))
+    expect_as_good(student.policy_from_q(Q), solution.policy_from_q(Q), Q)
 
 
 def expect_greedy(student, solution, P, R, V, gamma):
@@ -117,21 +104,38 @@ def expect_greedy(student, solution, P, R, V, gamma):
     expect_as_good(got, expected, solution.q_from_v(P, R, V, gamma))
 
 
-@grades("policy_from_v")
+def with_close_rewards(P, V, gamma, Q):
+    """`(P, R, V)` whose look-ahead is `Q`. If its actions are close, any error in the look-ahead reorders them."""
+    return P, (Q - gamma * (P @ V)).round(7), V
+
+
+@grades("policy_from_v", weight=2)
 @given(model=mdps_with_values(), gamma=rates)
+@example(model=UNEVEN_WITH_VALUES, gamma=0.5)
+@example(model=(np.zeros((1, 3, 1)), np.array([[1.0, 2.0, 2.0]]), np.ones(1)), gamma=0.5)
+@example(model=(np.ones((1, 2, 1)), np.array([[-2e12, -1e12]]), np.ones(1)), gamma=0.5)
 def test_best_action_from_v(student, solution, model, gamma):
     """A best action by the one-step look-ahead"""
     expect_greedy(student, solution, *model, gamma)
 
 
 @grades("policy_from_v")
-@settings(max_examples=25)
+@settings(max_examples=30)
 @given(model=mdps_with_values(moderate_kinds), gamma=inner_rates, gap=st.sampled_from([0.25, 0.01, 1e-5]))
 def test_close_calls(student, solution, model, gamma, gap):
-    """Close calls between reward now and value later, and gamma of 0 or 1"""
+    """Close calls between reward now and value later"""
     P, R, V = model
     ranks = R.argsort(axis=1, kind="stable")
-    for discount, level, step in ((gamma, 0, gap), (0.0, 0, gap), (1.0, 0, gap), (gamma, -100, 0.005)):
-        # These rewards leave the actions just `step` apart, so any error in the look-ahead reorders them.
-        close = (level + step * ranks - discount * (P @ V)).round(7)
-        expect_greedy(student, solution, P, close, V, discount)
+    expect_greedy(student, solution, *with_close_rewards(P, V, gamma, gap * ranks), gamma)
+
+
+@grades("policy_from_v")
+@pytest.mark.parametrize("best", [0, 1])
+@pytest.mark.parametrize("level, gap", [(0.0, 0.25), (0.0, 1e-5), (-100.0, 0.005)])
+@pytest.mark.parametrize("gamma", [*ENDS, 0.9])
+def test_close_calls_at_the_edges(student, solution, gamma, level, gap, best):
+    """Close calls around 0 and far below it, with any gamma from 0 to 1"""
+    P, R, V = UNEVEN_WITH_VALUES
+    Q = np.full(R.shape, level)
+    Q[:, best] += gap
+    expect_greedy(student, solution, *with_close_rewards(P, V, gamma, Q), gamma)
