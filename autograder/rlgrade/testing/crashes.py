@@ -36,7 +36,10 @@ def failure_in(reply: Reply, submission: Submission) -> Failure:
         return Failure(f"It called sys.exit, which ends the whole program.{where}", "exits")
     if raised == "Misuse":
         return Failure(text + where, _text(reply.get("symptom")) or None)
-    return Failure(f"It raised {raised}{f': {text}' if text else '.'}{where}")
+    words = f"It raised {raised}{f': {text}' if text else '.'}{where}"
+    if raised == "TimeoutError":  # how a declared mistake says that it would never end
+        return Runaway(words, "never-ends")
+    return Failure(words)
 
 
 def _runaway(reply: Reply, places: list[tuple[str, int]], submission: Submission) -> Runaway:
