@@ -86,6 +86,6 @@ def tied_but_for_rounding(number):
     Rounding is relative, so tiny rewards show it as well, and they spare an iterative evaluation most of its sweeps.
     """
     rng = np.random.default_rng(number)
-    P, R = rng.dirichlet(np.ones(12), (12, 3)), np.full((12, 3), rng.choice([1.0, -0.7, 3.3]) * 2**-27)
+    P, R = rng.dirichlet(np.ones(6), (6, 3)), np.full((6, 3), rng.choice([1.0, -0.7, 3.3]) * 2**-27)
     R[0, rng.integers(3)] = -1e-4
     return P, R

@@ -243,5 +243,5 @@ def wide_ties(Q: np.ndarray) -> np.ndarray:
 @mistake("dp-tied-actions-added", SLIP, parts.best_actions)
 def tied_actions_added(Q: np.ndarray) -> np.ndarray:
     """When actions tie, you return the sum of their numbers. Pick one of them."""
-    is_best = Q == Q.max(axis=1, keepdims=True)
+    is_best = np.equal(Q, Q.max(axis=1, keepdims=True))
     return is_best @ np.arange(Q.shape[1])

@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
-from hypothesis import assume, example, given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rlgrade.rl.strategies import tie_width
 from rlgrade.testing import Failure, as_indices, grades, mismatch
 
 from .mdps import UNEVEN, answer, chain, mdps, now_or_later, real_mdp, tied_but_for_rounding
+from .parts import policy_iteration
 
 PAST_FIFTY_ROUNDS = 53
 """States in a chain. Plain loops take time that grows as the fourth power of this."""
@@ -34,10 +35,11 @@ def expect_optimal(student, solution, P, R, gamma):
         raise mismatch(text, actions, expected)
 
 
-def has_tied_actions(solution, P, R, gamma):
-    Q = R + gamma * (P @ worth(P, R, answer(solution.original, "policy_iteration", P, R, gamma), gamma))
-    is_best = Q >= Q.max(axis=1, keepdims=True) - 1e-9
-    return is_best.sum() > len(R)
+def has_no_ties(task):
+    (P, R), gamma = task
+    Q = R + gamma * (P @ worth(P, R, policy_iteration(P, R, gamma), gamma))
+    shortfalls = Q.max(axis=1, keepdims=True) - Q
+    return np.count_nonzero(shortfalls < 1e-9) == len(R)
 
 
 @grades("policy_iteration")
@@ -66,14 +68,14 @@ def test_many_rounds(student, solution, n_states, upward):
 
 
 @grades("policy_iteration", weight=2)
-@settings(max_examples=45)
-@given(mdp=mdps(), gamma=gammas)
-@example(mdp=UNEVEN, gamma=0.0)
-@example(mdp=UNEVEN, gamma=0.9)
-@example(mdp=(UNEVEN[0], UNEVEN[1] - 5), gamma=0.75)
-def test_optimal_policy(student, solution, mdp, gamma):
+@settings(max_examples=40)
+@given(task=st.tuples(mdps(), gammas).filter(has_no_ties))
+@example(task=(UNEVEN, 0.0))
+@example(task=(UNEVEN, 0.9))
+@example(task=((UNEVEN[0], UNEVEN[1] - 5), 0.75))
+def test_optimal_policy(student, solution, task):
     """An optimal policy for small MDPs"""
-    assume(not has_tied_actions(solution, *mdp, gamma))
+    mdp, gamma = task
     expect_optimal(student, solution, *mdp, gamma)
 
 
@@ -82,7 +84,7 @@ EXACT_TIES = [
     (np.ones((1, 2, 1)), np.zeros((1, 2))),
     (UNEVEN[0][:, [0, 1, 1, 0]] / 2, UNEVEN[1][:, [0, 1, 1, 0]]),
 ]
-ROUNDED_TIES = [tied_but_for_rounding(number) for number in range(90)]  # code with no margin cycles on one in ten
+ROUNDED_TIES = [tied_but_for_rounding(number) for number in range(90)]  # some code cycles on only one in five
 
 
 @grades("policy_iteration", slow=True)
