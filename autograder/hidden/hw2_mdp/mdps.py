@@ -60,15 +60,15 @@ def one_slow_state(n_states, reward, stay):
     return P, R
 
 
-def chain(n_states, onward, upward):
-    """Action `onward` moves on, and the other ends the episode for 1. At the far end, both end it for 100.
+def chain(order, onward):
+    """Action `onward` moves to the next state in `order`, and the other quits for 1. In the last, both quit for 100.
 
     From a policy that quits everywhere, each round of improvement changes one state.
     """
-    P, R = np.zeros((n_states, 2, n_states)), np.ones((n_states, 2))
-    P[:, onward] = np.eye(n_states, k=1 if upward else -1)
+    P, R = np.zeros((len(order), 2, len(order))), np.ones((len(order), 2))
+    P[order[:-1], onward, order[1:]] = 1.0
     R[:, onward] = 0.0
-    R[-1 if upward else 0] = 100.0
+    R[order[-1]] = 100.0
     return P, R
 
 

@@ -138,4 +138,4 @@ def test_close_calls_at_the_edges(student, solution, gamma, level, gap, best):
     P, R, V = UNEVEN_WITH_VALUES
     Q = np.full(R.shape, level)
     Q[:, best] += gap
-    expect_greedy(student, solution, *with_close_rewards(P, V, gamma, Q), gamma)
+    same_result(student.policy_from_v, solution.policy_from_v, *with_close_rewards(P, V, gamma, Q), gamma)

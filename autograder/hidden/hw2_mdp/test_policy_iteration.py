@@ -1,18 +1,21 @@
-"""Code with no margin for ties runs away on them, which ends the exercise's checks. So tied actions come last."""
+"""Policy iteration.
+
+A loop that runs away ends the exercise's checks. Code with no margin does so on ties, and code without gamma on many
+MDPs with cycles. So ties come after all that diagnosis needs, and arbitrary MDPs after the ties.
+"""
 
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rlgrade.rl.strategies import tie_width
 from rlgrade.testing import Failure, as_indices, grades, mismatch
 
 from .mdps import UNEVEN, answer, chain, mdps, now_or_later, real_mdp, tied_but_for_rounding
-from .parts import policy_iteration
 
-PAST_FIFTY_ROUNDS = 53
-"""States in a chain. Plain loops take time that grows as the fourth power of this."""
+LONG_CHAIN = list(range(52))[::-1]
+"""It takes 51 rounds. Plain loops need time that grows as the fourth power of its length; less in this direction."""
 gammas = st.sampled_from([0.5, 0.9, 0.0, 0.75])
 
 
@@ -35,11 +38,11 @@ def expect_optimal(student, solution, P, R, gamma):
         raise mismatch(text, actions, expected)
 
 
-def has_no_ties(task):
-    (P, R), gamma = task
-    Q = R + gamma * (P @ worth(P, R, policy_iteration(P, R, gamma), gamma))
-    shortfalls = Q.max(axis=1, keepdims=True) - Q
-    return np.count_nonzero(shortfalls < 1e-9) == len(R)
+def without_cycles(mdp):
+    """Every step leads to a later state. Then even a wrong way of improving the policy comes to an end."""
+    P, R = mdp
+    is_later = np.triu(np.ones((len(R), len(R)), dtype=bool), k=1)
+    return np.where(is_later[:, None], P, 0.0), R
 
 
 @grades("policy_iteration")
@@ -61,22 +64,26 @@ def test_close_calls(student, solution, level, gap):
 
 
 @grades("policy_iteration", slow=True)
-@pytest.mark.parametrize("n_states, upward", [(3, True), (4, True), (4, False), (8, True), (PAST_FIFTY_ROUNDS, False)])
-def test_many_rounds(student, solution, n_states, upward):
+@pytest.mark.parametrize("order", [[0, 1, 2], [0, 1, 2, 3], [2, 0, 1], [1, 0, 4, 3, 2], list(range(8)), LONG_CHAIN])
+def test_many_rounds(student, solution, order):
     """A distant reward is found, however many rounds of improvement that takes"""
-    expect_optimal(student, solution, *chain(n_states, 1, upward), 0.98)
+    expect_optimal(student, solution, *chain(order, 1), 0.98)
 
 
-@grades("policy_iteration", weight=2)
-@settings(max_examples=40)
-@given(task=st.tuples(mdps(), gammas).filter(has_no_ties))
-@example(task=(UNEVEN, 0.0))
-@example(task=(UNEVEN, 0.9))
-@example(task=((UNEVEN[0], UNEVEN[1] - 5), 0.75))
-def test_optimal_policy(student, solution, task):
-    """An optimal policy for small MDPs"""
-    mdp, gamma = task
+@grades("policy_iteration")
+@settings(max_examples=20)
+@given(mdp=mdps().map(without_cycles), gamma=gammas)
+def test_without_cycles(student, solution, mdp, gamma):
+    """An optimal policy when no state is seen twice"""
     expect_optimal(student, solution, *mdp, gamma)
+
+
+@grades("policy_iteration")
+@pytest.mark.parametrize("R", [UNEVEN[1], -UNEVEN[1], UNEVEN[1] - 5])
+@pytest.mark.parametrize("gamma", [0.0, 0.5, 0.75, 0.9])
+def test_with_cycles(student, solution, R, gamma):
+    """An optimal policy when states lead to each other"""
+    expect_optimal(student, solution, UNEVEN[0], R, gamma)
 
 
 EXACT_TIES = [
@@ -99,11 +106,19 @@ def test_ties(student, solution, mdp):
         raise
 
 
+@grades("policy_iteration", slow=True, diagnose=False)
+@settings(max_examples=30)
+@given(mdp=mdps(), gamma=gammas)
+def test_optimal_policy(student, solution, mdp, gamma):
+    """An optimal policy for small MDPs of any kind"""
+    expect_optimal(student, solution.original, *mdp, gamma)
+
+
 @grades("policy_iteration", weight=0.5, slow=True, diagnose=False)
-@pytest.mark.parametrize("n_states, upward", [(4, False), (16, True)])
-def test_chains_with_actions_swapped(student, solution, n_states, upward):
+@pytest.mark.parametrize("order", [[1, 0, 4, 3, 2], list(range(16))])
+def test_chains_with_actions_swapped(student, solution, order):
     """A distant reward is found when action 0 leads to it"""
-    expect_optimal(student, solution.original, *chain(n_states, 0, upward), 0.98)
+    expect_optimal(student, solution.original, *chain(order, 0), 0.98)
 
 
 @grades("policy_iteration", weight=0.5, slow=True, diagnose=False)
