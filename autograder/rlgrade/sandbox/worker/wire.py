@@ -115,7 +115,7 @@ def decode(payload: bytes) -> Any:
             return Opaque(data[4:64].decode(errors="replace"), int.from_bytes(data[:4]))
         if code != _ARRAY:
             return Opaque(data[:60].decode(errors="replace"))
-        dtype, shape, raw = msgpack.unpackb(data, max_array_len=8, max_map_len=0)
+        dtype, shape, raw = msgpack.unpackb(data, max_array_len=64, max_map_len=0)  # numpy allows 64 axes
         if max(shape, default=0) > MAX_BYTES:  # an empty array can claim any length
             raise ValueError("array too long")
         return np.frombuffer(raw, _DTYPES[dtype]).reshape(shape)
