@@ -63,8 +63,10 @@ def own_state_value(P: np.ndarray, V: np.ndarray) -> np.ndarray:
     return P.sum(axis=2) * V[:, None]
 
 
-@own_state_value.also(parts.expected_next_value)
+# This adds the same to every action, so in a choice of actions it shows as dp-greedy-on-reward.
+@mistake("dp-own-state-value", MISCONCEPTION, parts.expected_next_value, not_in=["policy_from_v", "policy_iteration"])
 def own_state_value_unweighted(P: np.ndarray, V: np.ndarray) -> np.ndarray:
+    """You bootstrap from the value of the state just left, not of the next state."""
     return np.broadcast_to(V[:, None], P.shape[:2])
 
 
@@ -177,7 +179,7 @@ def discounted_next_value_alone(P: np.ndarray, R: np.ndarray, V: np.ndarray, gam
 
 @mistake("dp-greedy-on-reward", OTHER_ALGORITHM, parts.action_scores)
 def reward_alone(P: np.ndarray, R: np.ndarray, V: np.ndarray, gamma: float) -> np.ndarray:
-    """You rank actions by their immediate reward alone."""
+    """Your choice follows the immediate reward alone: the value of the next state plays no part in it."""
     return R
 
 
@@ -228,7 +230,8 @@ def magnitudes(Q: np.ndarray) -> np.ndarray:
     return np.abs(Q)
 
 
-@mistake("dp-values-rounded", SLIP, parts.compared_values, each=[1, 2, 3, 4])
+# In policy iteration this shows as dp-wide-margin.
+@mistake("dp-values-rounded", SLIP, parts.compared_values, each=[1, 2, 3, 4], not_in=["policy_iteration"])
 def rounded(Q: np.ndarray, digits: int) -> np.ndarray:
     """Close calls go wrong: you treat different values as equal, as rounding them or a wide margin for ties does."""
     return Q.round(digits)

@@ -69,7 +69,8 @@ def no_margin(Q: np.ndarray, actions: np.ndarray, best: np.ndarray) -> np.ndarra
 
 @mistake("dp-wide-margin", SLIP, parts.margin, each=[1e-2, 1e-3, 1e-5])
 def wide_margin(values: np.ndarray, width: float) -> np.ndarray:
-    """You pass over small but real improvements. The margin for ties is only there to cover rounding."""
+    """You pass over small but real improvements. Treat values as tied only if rounding errors could explain the
+    difference."""
     return np.full(len(values), width)
 
 

@@ -65,7 +65,7 @@ def two_sweeps(n_states: int) -> Iterable[int]:
     return range(2)
 
 
-@mistake("dp-sweep-cap", SLIP, parts.sweep_numbers, each=[50, 100, 200])
+@mistake("dp-sweep-cap", SLIP, parts.sweep_numbers, each=[50, 100])
 def few_sweeps(n_states: int, cap: int) -> Iterable[int]:
     """You stop after a fixed number of sweeps. With gamma near 1, settling takes thousands."""
     return range(cap)
@@ -77,7 +77,7 @@ def few_sweeps_per_state(n_states: int) -> Iterable[int]:
 
 
 # Only the long run reaches these caps, and it knows them by a symptom: trying each mistake on it would take too long.
-@mistake("dp-sweep-cap", SLIP, parts.sweep_numbers, each=[500, 1000, 2000, 10_000], symptom="sweep-cap")
+@mistake("dp-sweep-cap", SLIP, parts.sweep_numbers, each=[200, 500, 1000, 2000, 10_000], symptom="sweep-cap")
 def many_sweeps(n_states: int, cap: int) -> Iterable[int]:
     """You stop after a fixed number of sweeps. With gamma near 1, settling takes thousands."""
     return range(cap)

@@ -19,7 +19,7 @@ from rlgrade.testing import as_indices, grades, mismatch, same_result
 from ..strategies import ENDS
 from .mdps import UNEVEN, mdps, real_mdp
 
-UNEVEN_WITH_VALUES = (*UNEVEN, np.array([4.0, -8.0, 1.0]))
+UNEVEN_WITH_VALUES = (*UNEVEN, np.array([-4.0, 8.0, 1.0]))
 TINY_CHANCES = np.array([[0.9995, 0.0005], [1e-7, 1 - 1e-7]])
 
 

@@ -64,10 +64,20 @@ def test_close_calls(student, solution, level, gap):
 
 
 @grades("policy_iteration", slow=True)
-@pytest.mark.parametrize("order", [[0, 1, 2], [0, 1, 2, 3], [2, 0, 1], [1, 0, 4, 3, 2], list(range(8)), LONG_CHAIN])
+@pytest.mark.parametrize(
+    "order", [[0, 1, 2], [0, 1, 2, 3], [0, 1, 3, 2], [2, 0, 1], [1, 0, 4, 3, 2], list(range(8)), LONG_CHAIN]
+)
 def test_many_rounds(student, solution, order):
     """A distant reward is found, however many rounds of improvement that takes"""
     expect_optimal(student, solution, *chain(order, 1), 0.98)
+
+
+@grades("policy_iteration", weight=0.5)
+def test_poor_first_action(student, solution):
+    """A distant reward is found when action 0 is the worst in every state"""
+    P, R = chain([0, 1, 2, 3], 1)
+    P, R = np.insert(P, 0, 0.0, axis=1), np.insert(R, 0, -1.0, axis=1)
+    expect_optimal(student, solution, P, R, 0.9)
 
 
 @grades("policy_iteration")

@@ -125,7 +125,7 @@ def test_many_sweeps(student, exercise):
     try:
         expect_close(got, [horizon], atol=ALLOWED_ERROR * tol * horizon)
     except Failure as failure:
-        round_counts = [cap + off for cap in range(300, LONG_RUN, 100) for off in (-1, 0, 1)]
+        round_counts = [cap + off for cap in range(200, LONG_RUN, 100) for off in (-1, 0, 1)]
         if any(is_close(got, [horizon * (1 - gamma**sweeps)]) for sweeps in round_counts):
             failure.symptom = "sweep-cap"
         raise
