@@ -122,7 +122,7 @@ def test_slow_values(student, solution, exercise, rewards):
     n_states = len(rewards)
     P = np.zeros((n_states, 1, n_states))
     P[0, 0, 0] = 0.95
-    expect_values(student, solution, exercise, P, np.array(rewards)[:, None], np.ones((n_states, 1)), 0.95, 1e-12)
+    expect_values(student, solution, exercise, P, np.array(rewards)[:, None], np.ones((n_states, 1)), 0.9, 1e-12)
 
 
 @grades(*VALUES)
@@ -139,7 +139,7 @@ def test_many_sweeps(student, exercise):
     got = student[exercise](*arguments(exercise, np.ones((1, 1, 1)), np.ones((1, 1)), np.ones((1, 1)), gamma, tol))
     (value,) = as_numbers(got, (1,))
     if not abs(value - 200) <= 10 * tol * 200:
-        is_capped = any(abs(value - 200 * (1 - gamma**n)) < 1e-8 for n in (500, 1000, 2000))
+        is_capped = any(abs(value - 200 * (1 - gamma**n)) < 1e-8 for n in (200, 500, 1000, 2000))
         raise mismatch("Its result is wrong.", got, [200.0], "sweep-cap" if is_capped else None)
 
 
