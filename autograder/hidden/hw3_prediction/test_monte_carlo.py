@@ -1,84 +1,143 @@
 import random
 from functools import cache
 
-import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rlgrade.envs import RandomWalk
-from rlgrade.testing import Failure, best_of, expect_close, grades
+from rlgrade.rl.strategies import indices, inner_rates
+from rlgrade.testing import best_of, expect_close, grades
+from rlgrade.testing.compare import is_close
 
-from ..strategies import ENDS, inner_rates, rngs
+from ..strategies import ENDS
 from .random_walk import error_margin
 
+WHOLE_REWARDS = (1, 2, 0, 4, -1, -3, 5)
+FRACTIONAL_REWARDS = (1.0, 0.5, 0.0, -1.75, 2.25, -0.25, 2.0)
 
-def random_episode(rng, n_states, length):
-    rewards = rng.integers(-4, 6, length) if rng.random() < 0.5 else rng.integers(-8, 9, length) / 4
-    states, actions = rng.integers(n_states, size=length + 1), rng.integers(2, size=length)
-    return states.tolist(), actions.tolist(), rewards.tolist(), bool(rng.random() < 0.6)
+
+def episode(states, rewards, terminated=True):
+    """As `rollout` returns it."""
+    return states, [t % 2 for t in range(len(rewards))], rewards, terminated
 
 
 @st.composite
-def experience(draw):
+def experience(draw, terminated=(True,)):
     """`(episodes, n_states)`, with so few states that most episodes revisit some, and at times one never seen."""
-    rng, n_states, longest = draw(rngs), draw(st.integers(1, 4)), draw(st.sampled_from([3, 5, 9]))
-    episodes = [random_episode(rng, n_states, rng.integers(1, longest + 1)) for _ in range(draw(st.integers(1, 4)))]
-    return episodes, n_states + int(rng.integers(2))
+    n_seen, episodes = draw(st.sampled_from([2, 3, 1, 4])), []
+    for _ in range(draw(st.integers(1, 4))):
+        length, values = draw(st.integers(1, 9)), draw(st.sampled_from([WHOLE_REWARDS, FRACTIONAL_REWARDS]))
+        states = draw(indices((length + 1,), below=n_seen)).tolist()
+        rewards = [values[i] for i in draw(indices((length,), below=len(values)))]
+        episodes.append(episode(states, rewards, draw(st.sampled_from(terminated))))
+    return episodes, n_seen + draw(st.integers(0, 1))
 
 
-def expect_same_estimates(student, solution, episodes, n_states, gamma, alpha, first_visit):
-    args = (episodes, n_states, gamma, alpha, first_visit)
-    got = student.mc_prediction(*args)
-    try:
-        expect_close(got, solution.mc_prediction(*args), atol=1e-10)
-    except Failure as forwards:
-        backwards = solution.replacing(_visits=lambda *episode: solution._visits(*episode)[::-1])
-        try:
-            expect_close(got, backwards.mc_prediction(*args), atol=1e-10)
-        except Failure:
-            raise forwards from None
+def expect_same_estimates(student, solution, *args):
+    """Updating forwards and backwards are both right."""
+    got, forwards = student.mc_prediction(*args), solution.mc_prediction(*args)
+    if is_close(got, forwards, atol=1e-10):
+        return
+    if is_close(got, solution.mc_prediction_backwards(*args), atol=1e-10) and solution.direction_matters(*args):
+        return
+    expect_close(got, forwards, atol=1e-10)
+
+
+NO_REVISITS = [episode([0, 1, 2], [1, 2]), episode([1, 0, 2], [4, -1])]
+REVISITS = [
+    episode([0, 1, 1, 0, 2, 0], [1, 2, -3, 4, 5]),
+    episode([2, 0, 2, 2, 3], [2.5, -1.0, 0.0, 0.75]),
+    episode([1, 2], [-2]),
+]
+TRUNCATED = [episode([1, 0, 2], [3, 1]), episode([0, 2, 0, 1], [2, -1, 4], False), episode([1, 1], [0.5], False)]
 
 
 @grades("mc_prediction", weight=2)
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(data=experience(), gamma=inner_rates)
+@example(data=(NO_REVISITS, 3), gamma=0.75)
+@example(data=(REVISITS, 5), gamma=0.75)
 def test_first_visit(student, solution, data, gamma):
     """First-visit sample averages"""
     expect_same_estimates(student, solution, *data, gamma, None, True)
 
 
 @grades("mc_prediction", weight=2)
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(data=experience(), gamma=inner_rates)
+@example(data=(NO_REVISITS, 3), gamma=0.75)
+@example(data=(REVISITS, 5), gamma=0.75)
 def test_every_visit(student, solution, data, gamma):
     """Every-visit sample averages"""
     expect_same_estimates(student, solution, *data, gamma, None, False)
 
 
 @grades("mc_prediction", weight=2)
-@settings(max_examples=30)
-@given(data=experience(), gamma=inner_rates, alpha=inner_rates)
-def test_constant_alpha(student, solution, data, gamma, alpha):
-    """A constant step size"""
-    for first_visit in (True, False):
-        expect_same_estimates(student, solution, *data, gamma, alpha, first_visit)
-
-
-@grades("mc_prediction", slow=True)
 @pytest.mark.parametrize("first_visit", [True, False])
-def test_edges(student, solution, seed, first_visit):
-    """Rates of 0 or 1, no episodes, many episodes and long ones"""
-    rng = np.random.default_rng(seed)
-    short = [random_episode(rng, 3, 6) for _ in range(3)]
-    for gamma in ENDS:
-        for alpha in (None, *ENDS):
-            expect_same_estimates(student, solution, short, 3, gamma, alpha, first_visit)
-    expect_same_estimates(student, solution, [], 2, 0.5, None, first_visit)
-    expect_same_estimates(student, solution, walks(seed), 7, 0.9, None, first_visit)
-    expect_same_estimates(
-        student, solution, [random_episode(rng, 300, 1100)], 300, 0.5 if first_visit else 0.999, None, first_visit
-    )
+@settings(max_examples=20)
+@given(data=experience(), gamma=inner_rates, alpha=inner_rates)
+@example(data=(NO_REVISITS, 3), gamma=0.75, alpha=0.25)
+@example(data=(REVISITS, 5), gamma=0.75, alpha=0.25)
+def test_constant_alpha(student, solution, first_visit, data, gamma, alpha):
+    """A constant step size"""
+    expect_same_estimates(student, solution, *data, gamma, alpha, first_visit)
+
+
+@grades("mc_prediction")
+@pytest.mark.parametrize("first_visit", [True, False])
+@pytest.mark.parametrize("alpha", [None, 0.25])
+@settings(max_examples=6)
+@given(data=experience(terminated=(False, True)), gamma=inner_rates)
+@example(data=(TRUNCATED, 3), gamma=0.75)
+def test_truncation(student, solution, first_visit, alpha, data, gamma):
+    """With episodes that did not terminate, V follows from the rewards seen"""
+    expect_same_estimates(student, solution, *data, gamma, alpha, first_visit)
+
+
+@grades("mc_prediction", weight=0.5)
+@pytest.mark.parametrize("first_visit", [True, False])
+@pytest.mark.parametrize("alpha", [None, *ENDS])
+@pytest.mark.parametrize("gamma", ENDS)
+def test_rates_at_their_ends(student, solution, first_visit, alpha, gamma):
+    """Rates of 0 or 1"""
+    expect_same_estimates(student, solution, REVISITS, 4, gamma, alpha, first_visit)
+
+
+@grades("mc_prediction", weight=0.5)
+@pytest.mark.parametrize("first_visit", [True, False])
+@pytest.mark.parametrize("alpha", [None, 0.25])
+@pytest.mark.parametrize(
+    "episodes",
+    [
+        [],
+        [episode([0, 1, 2], [2, 4]), episode([1, 0, 2], [0, 0]), episode([0, 2], [1])],
+        [episode([0, 1, 2], [0.0, 0.0]), episode([1, 0, 2], [2.0, -2.0]), episode([0, 1, 2], [-1.5, 2.0])],
+        [episode([0, 1, 2], [2, 4]), episode([0, 1, 2], [2, 4]), episode([0, 1, 2], [-1, 3])],
+        [episode([0, 1, 2], [-100, 4321.5]), episode([1, 0, 2], [0.001234, -100])],
+    ],
+)
+def test_unusual_experience(student, solution, first_visit, alpha, episodes):
+    """No episodes, equal ones, and returns that are zero or large"""
+    expect_same_estimates(student, solution, episodes, 3, 0.75, alpha, first_visit)
+
+
+@grades("mc_prediction", weight=0.5, slow=True)
+@pytest.mark.parametrize("first_visit", [True, False])
+def test_many_episodes(student, solution, first_visit):
+    """V is right after hundreds of episodes"""
+    episodes = [episode([0, i % 3, 1, 3], [i % 5, -1, i % 7 / 4]) for i in range(300)]
+    expect_same_estimates(student, solution, episodes, 4, 0.9, None, first_visit)
+
+
+@grades("mc_prediction", weight=0.5, slow=True)
+@pytest.mark.parametrize("gamma, first_visit", [(0.5, True), (0.999, False)])
+def test_long_episode(student, solution, gamma, first_visit):
+    """V is right after a long episode with many states"""
+    # Longer than Python's recursion limit, and than it takes 0.5**t to reach 0. State 299 is first seen after that.
+    states = [t * t % 293 for t in range(1090)] + [299, 7] * 5 + [0]
+    rewards = [t % 11 - 4.25 for t in range(1100)]
+    expect_same_estimates(student, solution, [episode(states, rewards)], 300, gamma, None, first_visit)
 
 
 @cache
