@@ -26,7 +26,8 @@ def uses_other_generator(attempt: Attempt, trial: Trial) -> bool:
         return False
     attempt.renew_budget(trial.check)
     again = attempt.run_case(trial.check, trial.case, answer)
-    return not again.failure or again.failure.symptom == "other-generator"
+    got_further = len(again.exchanges) > len(trial.exchanges)  # a later call may make several runs on one seeding
+    return not again.failure or again.failure.symptom == "other-generator" or got_further
 
 
 def ignored_parameter(attempt: Attempt, failing: list[Trial], parameters: Sequence[str]) -> Suspect | None:

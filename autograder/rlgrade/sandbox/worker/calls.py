@@ -98,11 +98,13 @@ def take_steps(make: Callable[..., Any], args: Any, steps: Any, state: Any) -> l
 
 
 def rerun_on_one_env(loop: Callable[..., Any], env: Any, seed: int, *args: Any) -> list[Any]:
-    """The results of a run, of the same again on the environment now used, and of one with another `rng`."""
+    """The actions and result of a run, of the same again on the environment now used, and of one with another `rng`."""
     results = []
     for rng_seed in (seed + 1, seed + 1, seed + 2):
         env.reset(seed=seed)
-        results.append(copy.deepcopy(loop(Recorder(env, seed), *args, np.random.default_rng(rng_seed))))
+        recorder = Recorder(env, seed)
+        result = copy.deepcopy(loop(recorder, *args, np.random.default_rng(rng_seed)))
+        results.append([[a for _, actions in recorder.log for a in actions], result])
     return results
 
 
