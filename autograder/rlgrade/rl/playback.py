@@ -100,7 +100,7 @@ class Playback(Dice):
     def finish(self) -> float:
         """Fails unless the student's loop ended here too. Gives the log of this branch's probability."""
         self._expect_episode_over()
-        played = self._episode + bool(self._t)
+        played = max(self._episode, 0) + bool(self._t)
         if played != len(self._episodes):
             raise mismatch("It played too many episodes.", len(self._episodes), played, "episode-count")
         self._count_hidden_rolls()
