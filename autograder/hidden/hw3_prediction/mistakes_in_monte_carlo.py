@@ -128,7 +128,7 @@ def returns_shifted(estimator: Estimator, episode: Episode) -> list[float]:
     return [*returns_of(estimator, episode)[1:], 0.0]
 
 
-@mistake("mc-returns-reversed", SLIP, parts.returns_of)
+@mistake("ret-not-reversed", SLIP, parts.returns_of)
 def returns_reversed(estimator: Estimator, episode: Episode) -> list[float]:
     """Your returns meet the states in reverse order: the first state learns from the last step's return."""
     return returns_of(estimator, episode)[::-1]

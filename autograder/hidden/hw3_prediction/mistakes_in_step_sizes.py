@@ -43,7 +43,7 @@ def guarded_division(count: int, guard: float) -> float:
     return 1 / (count + guard)
 
 
-@mistake("mean-step-floor", SLIP, parts.mean_step_size, each=[0.01, 0.001])
+@mistake("mean-step-floor", SLIP, parts.mean_step_size, each=[0.01, 0.001, 0.0001])
 def step_floor(count: int, floor: float) -> float:
     """After many samples your step stops shrinking, so the result is no longer their mean."""
     return max(1 / count, floor)
