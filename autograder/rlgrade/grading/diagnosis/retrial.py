@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rlgrade.course.solution import Solution
+from rlgrade.envs.probes import Obliging
 from rlgrade.errors import GraderFault
 from rlgrade.grading.attempt import Attempt
 from rlgrade.grading.diagnosis.suspect import Theory
@@ -155,6 +156,8 @@ class Retrials:
             return False
         call, theirs = trial.exchanges[-1].call, trial.exchanges[-1].reply
         if "raised" not in theirs and (theirs.get("logs") or call.times):  # those depend on how it draws
+            return False
+        if any(isinstance(arg, Obliging) for arg in call.args):  # the old gym API crashes all sound code alike
             return False
         ours = self._own_reply(mistaken, call)
         parts = ("raised", "text", "value", "changed")
