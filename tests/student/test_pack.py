@@ -1,6 +1,12 @@
 import json
 import zipfile
+from dataclasses import replace
 
+import pytest
+
+from rlgrade.grading.grader import Grader
+from rlgrade.student.losses import too_new_notes
+from rlgrade.submission.record import Submission
 from rlgrade.zipping import unzipped, zipped
 
 from .answering import answer_in
@@ -99,3 +105,19 @@ def test_it_replaces_its_own_zip_and_no_other(handout, hw1, solved, rlgrade):
     (handout / "submit" / "hw1_returns.zip").write_bytes(zipped({"notes.txt": b"mine"}))
     assert rlgrade("pack")[0] == 2
     assert packed(handout) == {"notes.txt": b"mine"}
+
+
+@pytest.mark.parametrize("command", ["check", "pack"])
+def test_what_grading_flags_is_shown(hw1, solved, rlgrade, monkeypatch, command):
+    grade = Grader.grade
+    monkeypatch.setattr(Grader, "grade", lambda *arguments: replace(grade(*arguments), flags=["rollout was lost."]))
+    hw1.write_text(solved)
+    assert rlgrade(command, "hw1_returns")[1].count("rollout was lost.") == 1
+
+
+def test_what_the_courses_python_cannot_read_is_named():
+    newer = "x = 1\nmatch x:\n    case _: pass\n"
+    work = Submission("", "hw1_returns", "hw1_returns.py", newer, {"tools": newer, "plain": "x = 1"})
+    in_file, in_module = too_new_notes(work, "3.9")  # real settings start at 3.11, which may be this Python
+    assert in_file.startswith("Grading uses Python 3.9, which cannot read line")
+    assert ("of hw1_returns.py:" in in_file, "of your module tools:" in in_module) == (True, True)

@@ -8,6 +8,7 @@ from rlgrade.cli.own_work import add_work_arguments, chosen_work, public_grader
 from rlgrade.errors import UsageError
 from rlgrade.grading.grader import Grader
 from rlgrade.results import Result
+from rlgrade.student.losses import checked
 from rlgrade.student.selection import Selection
 
 
@@ -24,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
             with suppress(KeyboardInterrupt):
                 _watch(selection, grader, args.json)
         else:
-            _show([grader.grade(work) for work in selection.submissions()], args.json)
+            _show([checked(work, grader) for work in selection.submissions()], args.json)
     return 0
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from rlgrade.cli.own_work import add_work_arguments, chosen_work, public_grader
 from rlgrade.errors import UsageError
 from rlgrade.results import Result
+from rlgrade.student.losses import checked, warnings_of
 from rlgrade.student.packing import pack
 from rlgrade.student.progress import NOT_FINAL, is_started
 from rlgrade.text import printable
@@ -23,10 +24,10 @@ def run(args: argparse.Namespace) -> int:
     home = course.root if Path.cwd().resolve().is_relative_to(course.root) else Path()
     out = args.out or home / "submit"
     with public_grader(course, selection, args) as grader:
-        checked = [(work, grader.grade(work)) for work in selection.submissions()]
-    started = [(work, result) for work, result in checked if is_started(result)]
+        results = [(work, checked(work, grader)) for work in selection.submissions()]
+    started = [(work, result) for work, result in results if is_started(result)]
     if not started:
-        assignments = ", ".join(work.assignment for work, _ in checked)
+        assignments = ", ".join(work.assignment for work, _ in results)
         raise UsageError(f"Nothing to pack: no exercise of {assignments} is started.")
     refusals = []
     for work, result in started:
@@ -57,4 +58,4 @@ def _remarks(result: Result) -> list[str]:
         names = [exercise.name for exercise in result.exercises if exercise.status == status]
         if names:
             remarks.append(f"{status.capitalize()}: {', '.join(names)}")
-    return remarks + [f"Note: {note}" for note in result.notes]
+    return remarks + [f"Note: {note}" for note in result.notes] + warnings_of(result)

@@ -28,6 +28,9 @@ def load_ipython_extension(shell: Any) -> None:
             print(error, file=sys.stderr)
 
     shell.register_magic_function(rlgrade)
+    if folder := folder_around(Path.cwd()):  # on Colab nothing else creates the experiments
+        for line in refresh(folder):
+            print(line)
 
 
 def _run(words: list[str], shell: Any) -> None:
@@ -57,9 +60,6 @@ def _check(settings: Settings, suite: Suite, exercise: str, shell: Any) -> str:
 
 
 def _course() -> Course:
-    if folder := folder_around(Path.cwd()):
-        for line in refresh(folder):
-            print(line)
     try:
         return nearest_course(Path.cwd())
     except UsageError as error:
