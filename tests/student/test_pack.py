@@ -77,7 +77,8 @@ def test_work_inside_a_zip(handout, solved, rlgrade):
 def test_work_that_does_not_load_is_refused_and_the_old_zip_is_named(handout, hw1, solved, rlgrade):
     hw1.write_text(solved)
     rlgrade("pack")
-    hw1.write_text(solved + "\ndef (")
+    hw1.unlink()
+    hw1.with_suffix(".ipynb").write_text("{ not a notebook")
     status, output = rlgrade("pack")
     assert status == 2
     assert "was not packed" in output
