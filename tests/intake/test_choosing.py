@@ -65,7 +65,9 @@ def test_the_exact_name_does_not_silently_beat_a_file_that_is_further_along(hw1,
 
 
 def test_a_backup_does_not_stand_in_for_a_broken_file(hw1, solution):
-    assert "line 1" in hw1({"hw1_returns.py": f"oops(]\n{solution}", "hw1_returns_old.py": solution}).problem
+    assert "line 1" in hw1({"hw1_returns.py": "oops(]\n", "hw1_returns_old.py": solution}).problem
+    slipped = hw1({"hw1_returns.py": solution.replace("def rollout(", "def rollout(("), "hw1_returns_old.py": solution})
+    assert (slipped.file, slipped.slips[0].names) == ("hw1_returns.py", ("rollout",))
 
 
 def test_a_stub_that_comes_partly_filled_in_still_counts_as_blank(tmp_path, assignments, solution):

@@ -18,10 +18,10 @@ def test_a_helper_that_canvas_renamed_is_still_found(hw1, solution):
     assert hw1({"hw1_returns-2.py": f"{solution}\nimport tools", "tools-2.py": "x = 1"}).helpers == {"tools": "x = 1"}
 
 
-def test_a_helper_that_does_not_parse_is_explained(hw1, solution):
-    submission = hw1({"hw1_returns.py": f"{solution}\nimport tools", "tools.py": "def ("})
+def test_a_helper_that_cannot_be_decoded_is_explained(hw1, solution):
+    submission = hw1({"hw1_returns.py": f"{solution}\nimport tools", "tools.py": b"# caf\xe9"})
     assert (submission.problem, submission.helpers) == (None, {})
-    assert "tools.py, which is imported, cannot be parsed by Python: line 1" in submission.notes[0]
+    assert "tools.py, which is imported, cannot be read by Python: line 1" in submission.notes[0]
 
 
 def test_a_lone_file_may_import_from_beside_it_but_not_through_a_link(tmp_path, assignments, solution):

@@ -36,8 +36,8 @@ def values(submission):
         ("from __future__ import annotations\ndef f(a: Unknown): pass\nx = 1", 1),
         ("%%timeit\nx = 1", 0),
         ("%%writefile notes.txt\nx = 1", 0),
-        ("x = 1\nthis is (not Python", 0),
-        ("x = 1\nreturn", 0),
+        ("x = 1\nthis is (not Python", 1),
+        ("x = 1\nreturn", 1),
     ],
 )
 def test_a_cell_has_the_effect_it_has_in_jupyter(hw1, cell, expected):
@@ -53,7 +53,7 @@ def test_a_line_is_reported_by_its_cell_and_its_place_there(hw1):
     text = {"cell_type": "markdown", "source": "words"}
     submission = hw1({"hw1_returns.ipynb": notebook("!ls", text, "bad (", f"%%time\n!ls\n{ANSWER}")})
     assert submission.place(submission.source.split("\n").index("    return 1") + 1) == "cell 4, line 4"
-    assert submission.notes[0].startswith("Cell 3 was skipped, because Python cannot parse it: line 1")
+    assert submission.notes[0].startswith("Skipped cell 3, line 1 (bad (), because the course's Python cannot read it")
 
 
 def test_a_written_file_is_a_helper(hw1):

@@ -60,7 +60,7 @@ def test_the_notebook_is_checked_and_not_the_blank_file_beside_it(hw1, solved, r
 def test_a_first_cell_that_does_not_parse_is_reported(handout, rlgrade):
     notebook = handout / "assignments/hw2_mdp/hw2_mdp.ipynb"
     notebook.write_text(notebook.read_text().replace("    raise NotImplementedError", "    return (", 1))
-    assert "Python cannot parse it" in rlgrade("check")[1]
+    assert "Python cannot read it" in rlgrade("check")[1]
 
 
 def test_different_answers_in_both_files_are_not_guessed_between(hw1, solved, rlgrade):

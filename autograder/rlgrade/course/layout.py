@@ -1,15 +1,27 @@
 """Where a course keeps its files."""
 
 import hashlib
+import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from rlgrade.course.settings import Settings, read_settings
+from rlgrade.course.packages import installed_versions
+from rlgrade.course.settings import RUNNING_PYTHON, Settings, read_settings
 from rlgrade.errors import UsageError
 
 SETTINGS_FILE = "course.toml"
 ENGINE = Path(__file__).resolve().parents[1]
+CACHES = {
+    "__pycache__",
+    ".pytest_cache",
+    ".mypy_cache",
+    ".ruff_cache",
+    ".hypothesis",
+    ".ipynb_checkpoints",
+    ".DS_Store",
+}
 BUNDLE = "rlgrade_course"
 """The folder beside the installed engine that holds a wheel's copy of the course."""
 
@@ -19,6 +31,8 @@ class Assignment:
     id: str
     points: dict[str, float]
     root: Path
+    python: str = RUNNING_PYTHON
+    """The course's Python, which decides what syntax students may use."""
 
     @property
     def folder(self) -> Path:
@@ -55,7 +69,7 @@ class Course:
         assignments = {}
         for name in self.settings.chosen:
             points = {exercise: float(most) for exercise, most in self.settings.points[name].items()}
-            assignments[name] = Assignment(name, points, self.root)
+            assignments[name] = Assignment(name, points, self.root, self.settings.python)
         return assignments
 
     def assignment(self, name: str) -> Assignment:
@@ -75,7 +89,7 @@ class Course:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever a grade could: with the checks, solutions, settings, engine or libraries."""
+        """Changes whenever a grade could: with the checks, solutions, data, settings, engine or libraries."""
         import sys
 
         import gymnasium
@@ -83,11 +97,27 @@ class Course:
         import numpy
 
         versions = (sys.version, numpy.__version__, gymnasium.__version__, hypothesis.__version__)
-        digest = hashlib.sha256(repr((versions, self.settings.points, self.settings.limits)).encode())
-        for folder in (*self.secrets, ENGINE):
-            for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.json")]):
-                digest.update(f"\0{path.relative_to(folder)}\0".encode() + path.read_bytes())
+        settings = self.settings
+        rules = (settings.points, settings.limits, settings.python, settings.packages, installed_versions(settings))
+        digest = hashlib.sha256(repr((versions, rules)).encode())
+        data = [assignment.folder / "data" for assignment in self.assignments.values()]
+        for folder in (*self.secrets, *data, ENGINE):
+            digest.update(b"\0folder")
+            for path in _files_in(folder):
+                with path.open("rb") as file:
+                    content = hashlib.file_digest(file, "sha256").digest()
+                digest.update(b"\0" + os.fsencode(path.relative_to(folder)) + b"\0" + content)
         return digest.hexdigest()
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.glob("*")):
+        if path.name in CACHES:
+            continue
+        if path.is_dir():
+            yield from _files_in(path)
+        elif path.is_file():
+            yield path
 
 
 def load_course(root: Path | None = None, settings: Path | None = None) -> Course:

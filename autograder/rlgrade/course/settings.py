@@ -11,6 +11,7 @@ from msgspec import Meta, Struct, field
 from rlgrade.validation import read_toml
 
 FORMAT = 1
+RUNNING_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 DEFAULT_PACKAGES = ("numpy", "gymnasium", "matplotlib", "tqdm")
 
 Positive = Annotated[float, Meta(gt=0, le=1e9)]
@@ -34,7 +35,7 @@ class Visibility(Table, frozen=True):
 class Settings(Table, frozen=True):
     format: int = FORMAT
     seed: Annotated[int, Meta(ge=0)] = 0
-    python: str = f"{sys.version_info.major}.{sys.version_info.minor}"
+    python: str = RUNNING_PYTHON
     packages: tuple[str, ...] = DEFAULT_PACKAGES
     """What students may import, as pip requirements."""
     assignments: tuple[str, ...] | None = None

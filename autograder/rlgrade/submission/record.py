@@ -1,7 +1,29 @@
 """What intake hands to the grader: one student's work on one assignment, as Python source."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from functools import cached_property
+
+from rlgrade.text import clipped, printable
+
+
+@dataclass(frozen=True)
+class Slip:
+    """Code that was left out because it cannot be read."""
+
+    line: int
+    """Where the fault is."""
+    code: str
+    """That line, as the student wrote it."""
+    reason: str
+    """Completes "Skipped line 3, because"."""
+    names: tuple[str, ...] = ()
+    """What the code seems to define or change."""
+    placeholder: int | None = None
+    """For a function or class: the line of the one that takes its place, and only raises SyntaxError."""
+    module: str = ""
+    """The helper module that it is in, if any."""
 
 
 @dataclass(frozen=True)
@@ -11,7 +33,7 @@ class Submission:
     file: str = ""
     """The chosen file's path inside what the student handed in."""
     source: str = ""
-    """Text that Python can compile, unless `problem` is set."""
+    """Text whose statements Python can compile, unless `problem` is set."""
     helpers: dict[str, str] = field(default_factory=dict)
     """The source of the student's own modules that `source` imports, by dotted name. A package has an entry too."""
     cells: tuple[tuple[int, int], ...] = ()
@@ -19,10 +41,25 @@ class Submission:
     notes: tuple[str, ...] = ()
     problem: str | None = None
     """Why there is nothing to grade, in words for the student."""
+    slips: tuple[Slip, ...] = ()
 
-    def place(self, line: int) -> str:
-        """A line of `source`, as the student would look for it."""
+    def place(self, line: int, module: str = "") -> str:
+        """A line of `source` or of a helper module, as the student would look for it."""
+        if module:
+            return f"line {line} of your module {printable(module)}"
         if not self.cells:
             return f"line {line}"
         first_line, cell = self.cells[max(bisect_right(self.cells, line, key=lambda entry: entry[0]) - 1, 0)]
         return f"cell {cell}, line {line - first_line + 1}"
+
+    def quoted(self, code: str, line: int, module: str = "") -> str:
+        """The place, with the start of the code that is there."""
+        return f"{self.place(line, module)} ({clipped(printable(' '.join(code[:200].split())), 40)})"
+
+    def describe(self, slip: Slip) -> str:
+        return f"Skipped {self.quoted(slip.code, slip.line, slip.module)}, because {slip.reason}"
+
+    @cached_property
+    def lines(self) -> dict[str, list[str]]:
+        """By helper module, and under "" for `source`."""
+        return {module: re.split(r"\r\n|\r|\n", text) for module, text in {**self.helpers, "": self.source}.items()}

@@ -11,8 +11,10 @@ from rlgrade.submission.finding.library import Library, is_most_of
 from rlgrade.submission.finding.limits import Unusable
 from rlgrade.submission.finding.modules import Module
 from rlgrade.submission.finding.names import Likeness, likeness
-from rlgrade.submission.reading.definitions import definitions, essence, outline, top_level, work_in
+from rlgrade.submission.reading.definitions import definitions, essence, is_filler, outline, top_level, work_in
 from rlgrade.submission.reading.parsing import decode, parse
+from rlgrade.submission.reading.recovery import UNREADABLE
+from rlgrade.text import printable
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,15 +55,28 @@ class Candidate:
         return {name: found[name] for name in self.assignment.points if name in found}
 
     @cached_property
+    def problem(self) -> str | None:
+        """Why no exercise of it can be graded. Completes a sentence that starts with the file's name."""
+        code = self.module.code
+        if self.module.is_notebook or not code.script.slips:
+            return code.problem
+        unreadable = {name for slip in code.script.slips if slip.placeholder for name in slip.names}
+        if self.exercises.keys() - unreadable:
+            return None
+        slip = code.script.slips[0]
+        cause = slip.reason.removeprefix(f"{UNREADABLE}: ")
+        return f"cannot be parsed by the course's Python: line {slip.line}: {cause}\n    {printable(slip.code.strip())}"
+
+    @cached_property
     def written(self) -> set[str]:
         """The exercises that are no longer as the stub left them. In a file that cannot be read, any may be."""
-        if self.module.code.problem:
+        if self.problem:
             return self.own or set(self.assignment.points)
         return {name for name, module in self.exercises.items() if self._is_written(name, module)}
 
     @property
     def is_evident(self) -> bool:
-        if self.likeness >= Likeness.SIMILAR and (self.exercises or self.module.code.problem):
+        if self.likeness >= Likeness.SIMILAR and (self.exercises or self.problem):
             return True
         return is_most_of(self.assignment, self.exercises)
 
@@ -72,10 +87,10 @@ class Candidate:
     def _answer(self) -> object:
         code = self.module.code
         helpers = {name: helper and helper.code.script.source for name, helper in self.helpers.items()}
-        return code.problem, self.own, essence(code.defined, self.assignment.points), helpers
+        return self.problem, self.own, essence(code.defined, self.assignment.points), helpers
 
     def _is_written(self, name: str, module: Module) -> bool:
-        if name not in module.code.defined or name in module.code.broken_functions:
+        if name not in module.code.defined or any(name in slip.names for slip in module.code.script.slips):
             return True
         work, given = work_in(module.code.defined[name]), _given_code(self.assignment.stub).get(name)
         return bool(work) and not (given and outline(work) == given)
@@ -92,4 +107,6 @@ def _given_code(stub: Path) -> dict[str, list[str]]:
 
 
 def _ends_unfinished(node: ast.stmt) -> bool:
-    return isinstance(node, ast.FunctionDef) and bool(work_in(node)) and not work_in(node.body[-1])
+    if isinstance(node, ast.ClassDef):
+        return any(isinstance(member, ast.FunctionDef) and is_filler(member.body[-1]) for member in node.body)
+    return isinstance(node, ast.FunctionDef) and bool(work_in(node)) and is_filler(node.body[-1])

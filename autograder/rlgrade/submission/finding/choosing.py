@@ -1,6 +1,7 @@
 """Chooses, among the candidates for one assignment, the file to grade."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from rlgrade.submission.finding.candidates import Candidate
 from rlgrade.submission.finding.names import Likeness
@@ -8,6 +9,7 @@ from rlgrade.submission.record import Submission
 from rlgrade.text import clipped, listed, printable
 
 MOST_NAMES = 5
+MOST_SLIP_NOTES = 10
 
 
 def choose(student: str, candidates: list[Candidate]) -> Submission:
@@ -23,21 +25,26 @@ def choose(student: str, candidates: list[Candidate]) -> Submission:
         problem = f"It is ambiguous which file to grade: {names} hold different answers. Hand in only one of them."
         return Submission(student, best.assignment.id, problem=problem)
     path, code = shown(best.module.file.path), best.module.code
-    if code.problem:
-        return Submission(student, best.assignment.id, path, problem=f"{path} {code.problem}")
+    if best.problem:
+        return Submission(student, best.assignment.id, path, problem=f"{path} {best.problem}")
     notes = []
     if others:
         notes.append(f"{path} was graded, and not {shown_paths(other.module.file.path for other in others)}.")
-    helpers = {}
+    helpers, slips = {}, list(code.script.slips)
     for name, helper in best.helpers.items():
-        if helper and helper.code.problem:
+        if helper is None:
+            helpers[name] = ""
+        elif helper.code.problem:
             notes.append(f"{shown(helper.file.path)}, which is imported, {helper.code.problem}")
         else:
-            helpers[name] = helper.code.script.source if helper else ""
-    script = code.script
-    return Submission(
-        student, best.assignment.id, path, script.source, helpers, tuple(script.cells), (*notes, *script.notes)
-    )
+            helpers[name] = helper.code.script.source
+            slips += [replace(slip, module=name) for slip in helper.code.script.slips]
+    source, cells = code.script.source, tuple(code.script.cells)
+    submission = Submission(student, best.assignment.id, path, source, helpers, cells, slips=tuple(slips))
+    notes += map(submission.describe, slips[:MOST_SLIP_NOTES])
+    if len(slips) > MOST_SLIP_NOTES:
+        notes.append(f"{len(slips) - MOST_SLIP_NOTES} more pieces of code could not be read, and were skipped.")
+    return replace(submission, notes=tuple(notes))
 
 
 def shown(path: str) -> str:
@@ -69,4 +76,4 @@ def _is_as_likely(other: Candidate, best: Candidate) -> bool:
     if other.likeness == best.likeness:
         return True
     # The better name does not settle it when the other file is further along and is no backup.
-    return other.likeness > Likeness.SIDE_FILE and not other.module.code.problem and other.written > best.written
+    return other.likeness > Likeness.SIDE_FILE and not other.problem and other.written > best.written

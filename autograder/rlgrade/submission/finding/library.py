@@ -24,8 +24,9 @@ def make_library(
         return None
     by_name: dict[str, list[Module]] = {}
     for module in modules:
-        for name in set() if module.is_notebook else set(import_path(module)):
-            by_name.setdefault(name, []).append(module)
+        if not module.is_notebook:
+            for name in set(import_path(module)):
+                by_name.setdefault(name, []).append(module)
 
     def library(name: str) -> list[Module]:
         if name not in by_name:
@@ -42,12 +43,13 @@ def import_path(module: Module) -> Parts:
 def _neighbours(folder: Path, name: str, assignments: Sequence[Assignment], parsing: Allowance) -> Iterator[Module]:
     """The module or package `name` in `folder`, where the course's secrets or a classmate's file may lie too."""
     secrets = {secret for each in assignments for secret in (each.solution.parent, each.hidden.parent)}
+    python = assignments[0].python
     files = (file for entry in (f"{name}.py", name) for file in files_at(folder / entry, (entry,)))
     for file in unpacked(file for file in files if kind_of(file.name) == "python" and not file.refusal):
         if secrets.isdisjoint(folder.joinpath(*file.parts).parents):
-            module = Module(file, parsing)
+            module = Module(file, parsing, python)
             is_answer = any(is_most_of(each, module.code.defined) for each in assignments)
-            yield Module(refused(file.parts, NOT_HANDED_IN), parsing) if is_answer else module
+            yield Module(refused(file.parts, NOT_HANDED_IN), parsing, python) if is_answer else module
 
 
 def is_most_of(assignment: Assignment, names: Iterable[str]) -> bool:

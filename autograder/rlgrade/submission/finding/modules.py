@@ -10,7 +10,8 @@ from rlgrade.submission.finding.limits import Allowance, Unusable
 from rlgrade.submission.finding.names import kind_of
 from rlgrade.submission.reading.definitions import definitions
 from rlgrade.submission.reading.notebooks import Script, code_cells, join_cells
-from rlgrade.submission.reading.parsing import decode, describe, parse
+from rlgrade.submission.reading.parsing import cause_of, decode, parse, readable
+from rlgrade.submission.reading.recovery import recover
 
 DEFINITION = re.compile(rb"^[ \t]*def[ \t]+(\w+)", re.MULTILINE)
 
@@ -22,7 +23,7 @@ class Code:
     problem: str | None = None
     """Completes a sentence that starts with the file's name."""
     broken_functions: frozenset[str] = frozenset()
-    """The functions that seem to be defined in code that Python cannot parse."""
+    """The functions that seem to be defined in a file that has a `problem`."""
 
     @cached_property
     def defined(self) -> dict[str, ast.stmt]:
@@ -30,10 +31,10 @@ class Code:
 
 
 class Module:
-    def __init__(self, file: File, parsing: Allowance) -> None:
+    def __init__(self, file: File, parsing: Allowance, python: str) -> None:
         self.file = file
         self.is_notebook = kind_of(file.name) == "notebook"
-        self._parsing = parsing
+        self._parsing, self._python = parsing, python
 
     @cached_property
     def _content(self) -> bytes | dict[int, str] | Unusable:
@@ -53,23 +54,29 @@ class Module:
             return Code(problem=str(content))
         self._parsing.spend(len(content) if isinstance(content, bytes) else sum(map(len, content.values())))
         try:
-            script = Script(decode(content)) if isinstance(content, bytes) else join_cells(content)
-            return Code(script, parse(script.source), None, _functions_in(script.broken_code.encode()))
+            script = self._script(content)
+            return Code(script, parse(script.source, must_compile=False))
         except Unusable as reason:
             problem = str(reason)
         except SyntaxError as error:
-            problem = f"cannot be parsed by Python: {describe(error, script.source)}"
-        text = content if isinstance(content, bytes) else script.source.encode()
-        return Code(problem=problem, broken_functions=_functions_in(text))
+            problem = f"cannot be parsed by Python: {cause_of(error)}"
+        return Code(problem=problem, broken_functions=_functions_in(content if isinstance(content, bytes) else b""))
+
+    def _script(self, content: bytes | dict[int, str]) -> Script:
+        if not isinstance(content, bytes):
+            return join_cells(content, self._python)
+        lines, slips = recover(decode(content).split("\n"), lambda some: readable(some, self._python))
+        return Script("\n".join(lines), slips=slips)
 
     def written_modules(self) -> list["Module"]:
         """The .py files that a notebook's %%writefile cells would put beside it."""
         written = self.code.script.written_files if self.is_notebook else {}
-        return [
-            Module(File((*self.file.parts, *path.removeprefix("./").split("/")), len(text), text.encode), self._parsing)
+        files = [
+            File((*self.file.parts, *path.removeprefix("./").split("/")), len(text), text.encode)
             for path, text in written.items()
             if kind_of(path) == "python"
         ]
+        return [Module(file, self._parsing, self._python) for file in files]
 
 
 def _functions_in(text: bytes) -> frozenset[str]:

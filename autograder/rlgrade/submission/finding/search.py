@@ -46,10 +46,13 @@ def submissions_in(
     beside: Path | None = None,
 ) -> list[Submission]:
     """As `find_submissions`, for listed files. A lone file's helper modules are looked for in the folder `beside`."""
+    if not assignments:
+        return []
     try:
         files = unpacked(files)
         parsing = Allowance(limits.TOTAL_SOURCE_BYTES, f"{limits.TOTAL_SOURCE_BYTES // limits.MB} MB of code")
-        modules = [Module(file, parsing) for file in files if kind_of(file.name) in ("python", "notebook")]
+        python = assignments[0].python
+        modules = [Module(file, parsing, python) for file in files if kind_of(file.name) in ("python", "notebook")]
         modules += [written for module in modules for written in module.written_modules()]
         candidates = _candidates(modules, assignments, make_library(modules, beside, assignments, parsing))
         return [

@@ -30,9 +30,15 @@ def definitions(tree: ast.Module) -> dict[str, ast.stmt]:
 
 
 def work_in(definition: ast.stmt) -> list[ast.stmt]:
-    """The statements that do something: none, for a function that is still a blank."""
-    body = definition.body if isinstance(definition, FUNCTIONS) else [definition]
-    return [statement for statement in body if not _is_filler(statement)]
+    """The statements that do something: none, for a function or class that is still a blank."""
+    if isinstance(definition, ast.ClassDef):
+        methods = [member for member in definition.body if isinstance(member, FUNCTIONS)]
+        if methods:
+            return [statement for method in methods for statement in work_in(method)]
+        if definition.bases:  # it may inherit all that it needs
+            return [definition]
+    body = definition.body if isinstance(definition, (*FUNCTIONS, ast.ClassDef)) else [definition]
+    return [statement for statement in body if not is_filler(statement)]
 
 
 def outline(statements: Iterable[ast.stmt]) -> list[str]:
@@ -66,7 +72,7 @@ def _names(node: ast.AST, context: type[ast.expr_context]) -> list[str]:
     return [name.id for name in ast.walk(node) if isinstance(name, ast.Name) and isinstance(name.ctx, context)]
 
 
-def _is_filler(statement: ast.stmt) -> bool:
+def is_filler(statement: ast.stmt) -> bool:
     match statement:
         case ast.Pass() | ast.Expr(value=ast.Constant()):
             return True

@@ -2,23 +2,23 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rlgrade.submission.finding import limits
 from rlgrade.submission.finding.limits import Unusable, require_size
 from rlgrade.submission.reading.cells import convert
+from rlgrade.submission.record import Slip
 
-MOST_NOTES = 10
+LAZY_ANNOTATIONS = re.compile(r"^from __future__ import .*\bannotations\b", re.MULTILINE)
 
 
 @dataclass
 class Script:
     source: str = ""
     cells: list[tuple[int, int]] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    slips: list[Slip] = field(default_factory=list)
     written_files: dict[str, str] = field(default_factory=dict)
     """What the %%writefile cells would write, by path."""
-    broken_code: str = ""
 
 
 def code_cells(data: bytes) -> dict[int, str]:
@@ -42,26 +42,26 @@ def code_cells(data: bytes) -> dict[int, str]:
     raise Unusable(f"is not a readable notebook: {cause}. Save or download it again as .ipynb.")
 
 
-def join_cells(cells: dict[int, str]) -> Script:
+def join_cells(cells: dict[int, str], python: str) -> Script:
     script = Script()
-    lines = [""]  # kept for the __future__ import
+    lines = [""]  # kept for the __future__ import, which must come first
     for number, text in cells.items():
-        cell = convert(text)
-        script.notes += [f"Cell {number} {note}" for note in cell.notes]
-        if "annotations" in cell.futures:  # the only one that still changes anything
-            lines[0] = "from __future__ import annotations"
-        if cell.broken:
-            script.broken_code += f"{text}\n"
-        elif cell.writes:
+        cell = convert(text, python)
+        if cell.writes:
             earlier = script.written_files.get(cell.writes, "") if cell.appends else ""
             script.written_files[cell.writes] = earlier + "\n".join(cell.lines) + "\n"
-        elif cell.lines:
-            script.cells.append((len(lines) + 1, number))
-            lines += [*cell.lines, ""]
+            continue
+        if LAZY_ANNOTATIONS.search(text):
+            lines[0] = "from __future__ import annotations"
+        script.cells.append((len(lines) + 1, number))
+        script.slips += [_moved(slip, len(lines)) for slip in cell.slips]
+        lines += [*cell.lines, ""]
     script.source = "\n".join(lines)
-    if len(script.notes) > MOST_NOTES:
-        script.notes[MOST_NOTES:] = [f"{len(script.notes) - MOST_NOTES} more cells were skipped, wholly or in part."]
     return script
+
+
+def _moved(slip: Slip, lines: int) -> Slip:
+    return replace(slip, line=slip.line + lines, placeholder=slip.placeholder and slip.placeholder + lines)
 
 
 def _tidy(text: str) -> str:

@@ -1,10 +1,12 @@
 """Checks that Python can compile a text, without running it."""
 
 import ast
+import re
 import warnings
 from importlib.util import decode_source
 
 from rlgrade.submission.finding.limits import Unusable
+from rlgrade.submission.reading.versions import too_new
 from rlgrade.text import clipped, printable
 
 
@@ -27,6 +29,15 @@ def parse(source: str, *, must_compile: bool = True) -> ast.Module:
     return tree
 
 
+def readable(lines: list[str], python: str) -> list[str]:
+    """The same lines. Raises SyntaxError unless both this Python and the course's can compile them."""
+    source = "\n".join([*lines, ""])
+    parse(source)
+    if error := too_new(source, python):
+        raise error
+    return lines
+
+
 def decode(data: bytes) -> str:
     """The text of a .py file, read as Python reads it: as UTF-8, unless a coding line says otherwise."""
     try:
@@ -39,10 +50,7 @@ def decode(data: bytes) -> str:
     raise Unusable(f"cannot be read by Python: {cause}. Save it again as UTF-8.")
 
 
-def describe(error: SyntaxError, source: str) -> str:
-    """The error's line and cause, then the code on that line."""
-    cause = f"{type(error).__name__}: {clipped(printable(error.msg), 200)}"
-    if not error.lineno:
-        return cause
-    code = "".join(source.split("\n")[error.lineno - 1 : error.lineno]).strip()
-    return f"line {error.lineno}: {cause}" + (f"\n    {printable(clipped(code, 120))}" if code else "")
+def cause_of(error: SyntaxError) -> str:
+    # A line number inside the message counts from the start of the statement, which would mislead.
+    message = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
+    return f"{type(error).__name__}: {clipped(printable(message), 200)}"
