@@ -7,3 +7,7 @@ class UsageError(Exception):
 
 class GraderFault(Exception):
     """The grader or the course is broken. It is never turned into a student's zero; the exit status is 1."""
+
+
+class Interrupted(GraderFault):
+    """A process of the grader's was killed from outside. The work is tried again."""

@@ -59,7 +59,7 @@ class Result:
     problem: str | None = None
     """Why the work could not be graded at all. It scores 0, and the instructor should look at it."""
     flags: list[str] = field(default_factory=list)
-    """Each loss of points that may not be about RL, with its reason. Staff should look at these."""
+    """Each loss of points that may not be about RL, as "exercise: reason". Staff should look at these."""
 
     @property
     def score(self) -> float:

@@ -21,6 +21,8 @@ def test_settings_choose_the_exercises_and_their_points(tmp_path, amended):
         (f"sead = 1\n{POINTS}", "Unknown setting `sead`"),
         (f"seed = -1\n{POINTS}", ">= 0, at `seed`"),
         (f"format = 2\n{POINTS}", "reads format 1"),
+        (f"python = '3.9'\n{POINTS}", "python must be a version"),
+        (f"packages = ['scipy 1']\n{POINTS}", "not a pip requirement"),
         (f"assignments = ['hw9']\n{POINTS}", "no [points.hw9] table"),
         (f"{POINTS}rollout = '5'", "points.hw1_returns.rollout must be a number above 0"),
         (f"{POINTS}[limits]\ncpu_seconds = 0", "> 0.0, at `limits.cpu_seconds`"),

@@ -37,7 +37,7 @@ def rollout():
     return 3
 {after}
 '''
-RIGHT = 'def returns_to_go(x):\n    """Two."""\n    y = [x, "a"]\n    return 2'
+RIGHT = 'def returns_to_go(x):\n    """Two."""\n    y = [2, "a"]\n    return 2'
 IN_A_FUNCTION = {
     "missing colon": ("(x):", "(x)"),
     "indented too far": ("    y =", "      y ="),

@@ -3,11 +3,14 @@
 import traceback
 from collections.abc import Collection
 from contextlib import closing
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 from rlgrade.course.layout import Course
-from rlgrade.errors import GraderFault, UsageError
+from rlgrade.course.packages import require_installed
+from rlgrade.errors import GraderFault, Interrupted, UsageError
 from rlgrade.results import ExerciseResult, Result
+from rlgrade.sandbox.interruptions import despite_interruptions
 from rlgrade.sandbox.launcher import Confinement, Launcher
 from rlgrade.submission.record import Submission
 
@@ -31,6 +34,7 @@ class Grader:
         self.seed = course.settings.seed if seed is None else seed
         self.launcher = Launcher(course.secrets, course.settings.limits.memory_mb, confinement)
         self._suites: dict[str, Suite] = {}
+        self._has_packages = False
         self.worker_cpu = 0.0
         """CPU seconds that workers have used so far, for benchmarks."""
         self.observations: list[Any] = []
@@ -51,22 +55,26 @@ class Grader:
 
     def grade(self, submission: Submission, only: Collection[str] | None = None) -> Result:
         """`only` names the exercises to mark, for a submission whose others are known to be right."""
+        self._require_packages()
         try:
-            exercises, notes, problem = self._mark(submission, only)
+            return despite_interruptions(lambda: self._grade(submission, only))
         except (GraderFault, UsageError):
             raise
         except Exception as error:
             raise GraderFault(f"while grading {submission.assignment}:\n{traceback.format_exc()}") from error
-        notes = [*submission.notes, *notes]
-        return Result(submission.student, submission.assignment, exercises, self.seed, submission.file, notes, problem)
 
-    def _mark(
-        self, submission: Submission, only: Collection[str] | None
-    ) -> tuple[list[ExerciseResult], list[str], str | None]:
+    def _require_packages(self) -> None:
+        if not self._has_packages:
+            require_installed(self.course.settings)
+            self._has_packages = True
+
+    def _grade(self, submission: Submission, only: Collection[str] | None) -> Result:
+        from rlgrade.grading.flagging import flag_losses
         from rlgrade.grading.marking import Marking
         from rlgrade.submission.loading.loader import Loader
         from rlgrade.submission.loading.program import Program
 
+        result = Result(submission.student, submission.assignment, [], self.seed, submission.file, [*submission.notes])
         points, problem = self.course.assignment(submission.assignment).points, submission.problem
         try:
             program = Program(submission, points) if problem is None else None
@@ -74,11 +82,15 @@ class Grader:
             program, problem = None, f"{submission.file} is nested too deeply to be read."
         if program is None:
             zeros = [ExerciseResult(name, 0.0, points[name], "not started", message=problem or "") for name in points]
-            return zeros, [], problem
-        suite, seconds = self.suite(submission.assignment), self.course.settings.limits.cpu_seconds
-        with closing(Loader(program, self.launcher, seconds)) as loader:
-            marking = Marking(suite, loader, seconds)
+            return replace(result, exercises=zeros, problem=problem)
+        suite, settings = self.suite(submission.assignment), self.course.settings
+        with closing(Loader(program, self.launcher, settings.limits.cpu_seconds, settings)) as loader:
+            marking = Marking(suite, loader, settings.limits.cpu_seconds)
             exercises = marking.mark(only or points, self._threads)
+        if loader.was_interrupted:  # a check may have caught the error
+            raise Interrupted("a worker was killed from outside")
         self.worker_cpu += loader.cpu
         self.observations = marking.observations
-        return exercises, loader.notes, None
+        exercises, flags = flag_losses(exercises, loader, marking.tries)
+        notes = [*result.notes, *loader.notes(marking.tries.ran_everything)]
+        return replace(result, exercises=exercises, notes=notes, flags=flags)

@@ -6,6 +6,7 @@ from typing import Any
 
 from rlgrade.grading.attempt import Attempt
 from rlgrade.grading.feedback import counterexample, failing_call, listed, other_failures
+from rlgrade.grading.retrying import Tries
 from rlgrade.grading.suite import Suite
 from rlgrade.results import CheckResult, Curve, ExerciseResult
 from rlgrade.submission.loading.loader import Loader
@@ -13,7 +14,9 @@ from rlgrade.submission.loading.loader import Loader
 
 class Marking:
     def __init__(self, suite: Suite, loader: Loader, cpu_seconds: float) -> None:
-        self._suite, self._loader, self._cpu_seconds = suite, loader, cpu_seconds
+        self._suite, self._loader = suite, loader
+        self.tries = Tries(suite, loader, cpu_seconds)
+        self._unwritten = self.tries.unwritten
         self._program, self._points = loader.program, suite.assignment.points
         self._uses = {name: self._program.exercises_used(name) for name in self._points}
         self.observations: list[Any] = []
@@ -31,10 +34,10 @@ class Marking:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _mark(self, name: str, names: Collection[str], marks: dict[str, Future[ExerciseResult]]) -> ExerciseResult:
-        if name in self._program.unwritten:
-            missing = self._program.definition(name) is None
-            message = f"Not started: there is no function named {name}." if missing else "Not started."
-            return ExerciseResult(name, 0.0, self._points[name], "not started", message=message)
+        if name in self._unwritten:
+            return ExerciseResult(name, 0.0, self._points[name], "not started", message="Not started.")
+        if self._program.is_unreadable(name):
+            return ExerciseResult(name, 0.0, self._points[name], "failed", message="It could not be run.")
         # Two functions that only call each other must not both be paid for the other's replacement.
         prerequisites = [used for used in self._uses[name] if used in names and name not in self._uses[used]]
         broken = sorted(used for used in prerequisites if marks[used].result().status != "passed")
@@ -52,8 +55,7 @@ class Marking:
         return {used: [statement.compiled for statement in reference.needed([used])] for used in safe}
 
     def _attempt(self, name: str, replacements: dict[str, list[bytes]] | None = None) -> Attempt:
-        worker = self._loader.load(replacements)
-        return Attempt(self._suite, self._program, name, worker, self._cpu_seconds).run()
+        return self.tries.best(name, replacements)
 
     def _mark_alone(self, attempt: Attempt, broken: list[str]) -> ExerciseResult:
         self.observations += attempt.observations

@@ -5,7 +5,7 @@ from rich.table import Table
 from rich.text import Text
 
 from rlgrade.results import ExerciseResult, Result
-from rlgrade.text import printable
+from rlgrade.text import listed, printable
 
 _STYLES = {"passed": "green", "failed": "red", "not started": "dim"}
 
@@ -19,15 +19,20 @@ def print_result(result: Result, console: Console) -> None:
     console.print(title + Text(f"  {printable(result.file)}", "dim"))
     if result.problem:
         console.print(Text(printable(result.problem), "red"))
-    elif all(exercise.status == "not started" for exercise in result.exercises):
+    elif not result.flags and all(exercise.status == "not started" for exercise in result.exercises):
         console.print(Text(f"  not started: {len(result.exercises)} exercises, from {result.exercises[0].name}", "dim"))
     else:
         console.print(_table(result))
         for exercise in result.exercises:
             if exercise.message not in ("", "Not started."):
                 _print_message(exercise, console)
+    messages = "\n".join(exercise.message for exercise in result.exercises)
     for note in result.notes:
-        console.print(Text(f"Note: {printable(note)}", "yellow"), soft_wrap=True)
+        if note not in messages:
+            console.print(Text(f"Note: {printable(note)}", "yellow"), soft_wrap=True)
+    if result.flags:  # each reason is in its exercise's message
+        names = listed(dict.fromkeys(flag.partition(":")[0] for flag in result.flags))
+        console.print(Text(f"Flagged, as the cause may not be about RL: {names}.", "yellow"), soft_wrap=True)
     console.print()
 
 

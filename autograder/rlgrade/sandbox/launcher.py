@@ -5,15 +5,17 @@ import shutil
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from rlgrade.errors import GraderFault, UsageError
+from rlgrade.sandbox.interruptions import despite_interruptions
 from rlgrade.sandbox.paths import readable_paths
 from rlgrade.sandbox.processes import ForkServer, Spawner
 from rlgrade.sandbox.watchdog import Watchdog
+from rlgrade.sandbox.worker.preloading import LIGHT
 
 if TYPE_CHECKING:
     from rlgrade.sandbox.connection import Worker
@@ -37,7 +39,9 @@ class Launcher:
     def __init__(self, secrets: Sequence[Path], memory_mb: float, confinement: Confinement) -> None:
         self._secrets, self._memory_mb, self._confinement = secrets, memory_mb, confinement
         self._root = Path(tempfile.mkdtemp(prefix="rlgrade-"))
-        self._processes = ForkServer(self._root) if FORKS else Spawner()
+        self._servers: dict[tuple[str, ...], ForkServer | Spawner] = {}
+        self._servers_lock = threading.Lock()
+        self._server(())
         self._watchdog = Watchdog()
         self._lock = threading.Lock()
         self._method: str | None = None
@@ -46,18 +50,20 @@ class Launcher:
     def method(self) -> str:
         """The confinement in force: "kernel", "user" or "none"."""
         with self._lock:
-            self._method = self._method or self._choose_method()
+            self._method = self._method or despite_interruptions(self._choose_method)
         return self._method
 
-    def start(self) -> "Worker":
-        worker = self._start(self.method)
+    def start(self, packages: Collection[str] = ()) -> "Worker":
+        """`packages` are loaded already in the worker, outside its budgets. Name only those that the course trusts."""
+        worker = self._start(self.method, tuple(sorted(set(packages) - LIGHT)))
         if "pid" not in worker.greeting:
             worker.close()
             raise GraderFault(f"a worker did not start: {worker.greeting}")
         return worker
 
     def close(self) -> None:
-        self._processes.close()
+        for server in reversed(self._servers.values()):
+            server.close()
         self._watchdog.close()
         shutil.rmtree(self._root, ignore_errors=True)
 
@@ -65,12 +71,22 @@ class Launcher:
     def _readable(self) -> list[str]:
         return readable_paths(self._secrets) if FORKS else []
 
-    def _start(self, method: str) -> "Worker":
+    def _server(self, packages: tuple[str, ...]) -> ForkServer | Spawner:
+        """One for each set of packages, so that what a worker holds never depends on an earlier student."""
+        with self._servers_lock:
+            if packages not in self._servers or not self._servers[packages].is_running:
+                self._root.mkdir(mode=0o700, exist_ok=True)
+                folder = Path(tempfile.mkdtemp(dir=self._root)) if packages else self._root
+                self._servers[packages] = ForkServer(folder, packages) if FORKS else Spawner(packages)
+            return self._servers[packages]
+
+    def _start(self, method: str, packages: tuple[str, ...] = ()) -> "Worker":
         from rlgrade.sandbox.connection import Worker
 
+        server = self._server(packages)
         scratch = tempfile.mkdtemp(dir=self._root)
         terms = {"method": method, "scratch": scratch, "readable": self._readable, "memory_mb": self._memory_mb}
-        return Worker(self._processes.start(terms), self._watchdog, scratch, self._memory_mb)
+        return Worker(server.start(terms), self._watchdog, scratch, self._memory_mb)
 
     def _choose_method(self) -> str:
         reasons = []

@@ -3,6 +3,7 @@
 import signal
 import sys
 import threading
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +11,8 @@ from typing import Any
 POLL_SECONDS = 0.1
 GRACE_POLLS = 4
 """Most checks are over before this, and never pay for being watched."""
+LEEWAY = 1.2
+"""One long call shows no progress, so code that needs just about its budget is let finish."""
 WALL_FACTOR = 40
 MAX_WRITTEN_BYTES = 256 * 2**20
 
@@ -50,6 +53,26 @@ class Watchdog:
                     _inspect(budget)
 
 
+def has_ended(pid: int, wait_seconds: float) -> bool:
+    import psutil
+
+    deadline = time.monotonic() + wait_seconds
+    with suppress(psutil.NoSuchProcess):
+        while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.005)
+    return True
+
+
+def resident_mb(pid: int) -> float:
+    import psutil
+
+    with suppress(psutil.Error):
+        return psutil.Process(pid).memory_info().rss / 2**20
+    return 0.0
+
+
 def _inspect(budget: Budget) -> None:
     import psutil
 
@@ -72,15 +95,16 @@ def _overrun(budget: Budget, process: Any) -> str | None:
         return None
     # On Linux the status tells sleeping from waiting for a core. Elsewhere it is always "running".
     idle = cpu - last_cpu < POLL_SECONDS / 4 and (sys.platform != "linux" or process.status() == "sleeping")
-    budget.polls_asleep += idle and last_request == budget.request
-    if cpu - budget.cpu_at_start > budget.seconds:
+    if idle and last_request == budget.request:
+        budget.polls_asleep += 1
+    if cpu - budget.cpu_at_start > LEEWAY * budget.seconds:
         return "cpu"
-    if budget.polls_asleep * POLL_SECONDS > budget.seconds:
+    if budget.polls_asleep * POLL_SECONDS > LEEWAY * budget.seconds:
         return "asleep"
     if budget.polls * POLL_SECONDS > WALL_FACTOR * budget.seconds:
         return "wall"
     if sys.platform != "linux":  # on Linux an allocation past the limit fails by itself
-        return "memory" if process.memory_info().rss > (budget.memory_mb + 100) * 2**20 else None
+        return "memory" if process.memory_info().rss > budget.memory_mb * 2**20 else None
     written = process.io_counters().write_bytes if hasattr(process, "io_counters") else 0
     budget.written_at_start = written if budget.written_at_start is None else budget.written_at_start
     return "disk" if written - budget.written_at_start > MAX_WRITTEN_BYTES else None

@@ -4,9 +4,8 @@ import ast
 import re
 import signal
 import warnings
-from typing import Any
 
-from rlgrade.sandbox.connection import Reply
+from rlgrade.sandbox.connection import Reply, is_out_of_memory
 from rlgrade.submission.record import Submission
 from rlgrade.testing.failure import Failure, Runaway
 from rlgrade.text import clipped, printable
@@ -16,22 +15,27 @@ _OVERRUNS = {
     "cpu": ("It used up its {seconds:g} seconds of CPU time: an endless loop, or far too much work.", "never-ends"),
     "asleep": ("It slept or waited for more than {seconds:g} seconds.", "sleeps"),
     "wall": ("It ran far past its time limit.", None),
-    "memory": ("It ran out of memory.", "memory-hog"),
+    "memory": ("It ran out of memory: the course's limits.memory_mb{memory} was not enough.", "memory-hog"),
     "disk": ("It wrote too much to disk.", None),
+    "ended": ("Its process ended.", None),
     "garbled": ("It interfered with the connection to the grader.", None),
 }
 
 
 def failure_in(reply: Reply, submission: Submission) -> Failure:
-    places = _places(reply.get("lines", []), submission)
+    places = places_in(reply, submission)
     if "stopped" in reply:
         return _runaway(reply, places, submission)
     if reply.get("unsendable"):
         return Failure("Its result is far too large or too deeply nested.", "wrong-shape")
     raised, text = _text(reply.get("raised")), _text(reply.get("text"))
     where = _quote(places[-1], submission) if places else ""
-    if raised == "MemoryError":
-        return Runaway(_OVERRUNS["memory"][0] + where, "memory-hog")
+    if is_out_of_memory(reply):
+        return Runaway(_overrun_text("memory", reply) + where, "memory-hog")
+    if raised == "SyntaxError" and places:
+        for slip in submission.slips:
+            if (slip.module, slip.placeholder) == places[-1]:
+                return Failure(f"It needs {slip.names[0]}, which is missing. {submission.describe(slip)}")
     if raised == "SystemExit":
         return Failure(f"It called sys.exit, which ends the whole program.{where}", "exits")
     if raised == "Misuse":
@@ -44,8 +48,7 @@ def _runaway(reply: Reply, places: list[tuple[str, int]], submission: Submission
         if reply["status"] >= 0:
             return Runaway(f"It ended its own process, as os._exit does (status {reply['status']}).", "exits")
         return Runaway(f"It crashed Python ({signal.strsignal(-reply['status'])}).")
-    text, symptom = _OVERRUNS[reply["stopped"]]
-    text = text.format(seconds=reply.get("seconds"))
+    text, symptom = _overrun_text(reply["stopped"], reply), _OVERRUNS[reply["stopped"]][1]
     if symptom == "never-ends" and reply.get("printed", 0) > FLOOD_CHARACTERS:
         text, symptom = f"{text} All the while it printed a flood of output.", "print-flood"
     if not places:
@@ -55,25 +58,25 @@ def _runaway(reply: Reply, places: list[tuple[str, int]], submission: Submission
     )
 
 
+def _overrun_text(kind: str, reply: Reply) -> str:
+    memory = f" of {reply['memory_mb']:g}" if "memory_mb" in reply else ""
+    return _OVERRUNS[kind][0].format(seconds=reply.get("seconds"), memory=memory)
+
+
 def _text(value: str | None) -> str:
     """Addresses are left out, as they differ from run to run."""
     text = re.sub(r"0x[0-9a-fA-F]{6,}", "0x...", (value or "")[:1000])
     return clipped(printable(" ".join(text.split())), 300)
 
 
-def _lines(module: str, submission: Submission) -> list[str]:
-    return re.split(r"\r\n|\r|\n", submission.helpers.get(module, "") if module else submission.source)
-
-
-def _places(claimed: Any, submission: Submission) -> list[tuple[str, int]]:
-    try:
-        places = [(module, line) for module, line in claimed[:20] if type(line) is int and type(module) is str]
-    except (TypeError, ValueError):
-        return []
-    known = ("", *submission.helpers)
-    return [
-        (module, line) for module, line in places if module in known and 0 < line <= len(_lines(module, submission))
-    ]
+def places_in(reply: Reply, submission: Submission) -> list[tuple[str, int]]:
+    """The student's modules and lines that were running, outermost first."""
+    places = []
+    for entry in reply.get("lines", [])[:20]:
+        match entry:
+            case [str(module), int(line)] if 0 < line <= len(submission.lines.get(module, [])):
+                places.append((module, line))
+    return places
 
 
 def _loop_around(places: list[tuple[str, int]], submission: Submission) -> tuple[str, int]:
@@ -81,7 +84,7 @@ def _loop_around(places: list[tuple[str, int]], submission: Submission) -> tuple
     for kind in (ast.While, ast.For):
         for module, line in places:
             with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse("\n".join(_lines(module, submission)))
+                tree = ast.parse("\n".join(submission.lines[module]))
             for node in ast.walk(tree):
                 if isinstance(node, kind) and node.lineno <= line <= (node.end_lineno or 0):
                     return module, node.lineno
@@ -90,5 +93,5 @@ def _loop_around(places: list[tuple[str, int]], submission: Submission) -> tuple
 
 def _quote(place: tuple[str, int], submission: Submission) -> str:
     module, line = place
-    where = f"line {line} of your module {module}" if module else submission.place(line)
-    return f"\nAt {printable(where)}:\n    {clipped(printable(_lines(module, submission)[line - 1].strip()), 200)}"
+    where = submission.place(line, module)
+    return f"\nAt {printable(where)}:\n    {clipped(printable(submission.lines[module][line - 1].strip()), 200)}"

@@ -7,14 +7,20 @@ import shutil
 import signal
 import socket
 import statistics  # noqa: F401 - loaded once here, not in every worker
+import tempfile
 from typing import Any, NoReturn
 
 from rlgrade.sandbox.worker import confine, wire
+from rlgrade.sandbox.worker.preloading import preload
 from rlgrade.sandbox.worker.serve import serve
 
 
-def main(control_descriptor: int, scratch_root: str) -> NoReturn:
+def main(control_descriptor: int, scratch_root: str, packages: list[str]) -> NoReturn:
     control = socket.socket(fileno=control_descriptor)
+    if packages:
+        os.environ.update(HOME=scratch_root, TMPDIR=scratch_root)  # for their caches, and away from the user's settings
+        preload(packages)
+        tempfile.tempdir = None  # each worker has its own
     confine.prepare()
     gc.freeze()  # a collection in a worker would copy every page
     workers = set()

@@ -19,8 +19,11 @@ import numpy as np
 from rlgrade.sandbox.worker import wire
 from rlgrade.sandbox.worker.calls import describe, make_call
 from rlgrade.sandbox.worker.frames import student_lines
-from rlgrade.sandbox.worker.importer import Importer
+from rlgrade.sandbox.worker.importer import Importer, Step
+from rlgrade.sandbox.worker.preloading import preload
 from rlgrade.sandbox.worker.probe import find_breaches
+from rlgrade.sandbox.worker.signals import tell_own_signals_apart
+from rlgrade.sandbox.worker.surroundings import Surroundings
 
 _TAIL = 600
 
@@ -41,18 +44,31 @@ class Session:
 
     probe = staticmethod(find_breaches)
 
-    def begin(self, name: str, helpers: dict[str, list[bytes]], replacements: dict[str, list[bytes]]) -> dict[str, Any]:
+    def begin(
+        self,
+        name: str,
+        helpers: dict[str, list[Step]],
+        replacements: dict[str, list[bytes]],
+        surroundings: Surroundings,
+    ) -> dict[str, Any]:
         # Even code that draws from the wrong generator gets the same feedback every time.
         random.seed(0)
         np.random.seed(0)
         np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
         functions = {exercise: _replacement(exercise, code) for exercise, code in replacements.items()}
         self._importer = Importer(name, helpers, functions)
+        surroundings.install()
         return {}
 
-    def run(self, compiled: bytes) -> dict[str, Any]:
-        self._importer.run(compiled)
-        return {}
+    def run(self, step: Step) -> dict[str, Any]:
+        importer = self._importer
+        try:
+            importer.run(step)
+            outcome = {}
+        except BaseException as error:
+            outcome = describe(error)
+        skipped, importer.skipped = importer.skipped, []
+        return outcome | {"skipped": skipped, "set_aside": importer.has_set_aside}
 
     def apply(self, function: Callable[..., Any], args: tuple[Any, ...]) -> dict[str, Any]:
         """Runs one of the engine's own functions on the student's module."""
@@ -85,6 +101,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
     sys.stdin, sys.stdout, sys.stderr = io.StringIO(), printed, Printed()
     sys.setrecursionlimit(5000)  # a recursive return over a long episode is right
     warnings.simplefilter("ignore")
+    tell_own_signals_apart()
 
     def reply(message: dict[str, Any]) -> None:
         extras = {"cpu": time.process_time(), "printed": printed.count, "tail": printed.tail}
@@ -114,10 +131,11 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
         os._exit(0)
 
 
-def serve_standard_streams() -> NoReturn:
+def serve_standard_streams(packages: list[str]) -> NoReturn:
     """For systems without a safe fork, where each worker is a new process."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):
         os.dup2(nowhere, descriptor)
+    preload(packages)
     serve(requests, replies)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from types import ModuleType
 
 from rlgrade.sandbox.worker.importer import Importer
+from rlgrade.submission.loading.plans import Mode
 from rlgrade.submission.loading.program import Program
 from rlgrade.submission.record import Submission
 
@@ -16,9 +17,10 @@ def unwritten(submission: Submission, exercises: Collection[str]) -> set[str]:
 
 def load_module(submission: Submission, exercises: Collection[str]) -> ModuleType:
     """Runs the definitions in this very process, so it is for one's own work only. Grading uses a worker."""
-    program = Program(submission, exercises)
-    importer = Importer(submission.assignment, program.helpers)
-    for statement in program.statements:
+    plan = Program(submission, exercises).plan(Mode.SLICED)
+    helpers = {name: [plan.step(statement) for statement in helper] for name, helper in plan.helpers.items()}
+    importer = Importer(submission.assignment, helpers)
+    for statement in plan.main:
         with suppress(Exception, SystemExit):
-            importer.run(statement.compiled)
+            importer.run(plan.step(statement))
     return importer.module

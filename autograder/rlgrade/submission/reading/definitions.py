@@ -25,7 +25,7 @@ def definitions(tree: ast.Module) -> dict[str, ast.stmt]:
             found[statement.name] = statement
         elif isinstance(statement, ast.Assign | ast.AnnAssign):
             targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
-            found.update((name, statement) for target in targets for name in _names(target, ast.Store))
+            found.update((name, statement) for target in targets for name in names_with(target, ast.Store))
     return found
 
 
@@ -54,7 +54,7 @@ def essence(defined: dict[str, ast.stmt], exercises: Iterable[str]) -> dict[str,
         name = pending.pop()
         if name in defined and name not in found:
             found[name] = outline([defined[name]])
-            pending += _names(defined[name], ast.Load)
+            pending += names_with(defined[name], ast.Load)
     return found
 
 
@@ -68,7 +68,7 @@ def _label(node: ast.AST) -> str:
     return repr((type(node), [shape(value) for _, value in ast.iter_fields(node)]))
 
 
-def _names(node: ast.AST, context: type[ast.expr_context]) -> list[str]:
+def names_with(node: ast.AST, context: type[ast.expr_context]) -> list[str]:
     return [name.id for name in ast.walk(node) if isinstance(name, ast.Name) and isinstance(name.ctx, context)]
 
 
