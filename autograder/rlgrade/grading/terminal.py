@@ -30,15 +30,28 @@ def print_result(result: Result, console: Console) -> None:
     for note in result.notes:
         if note not in messages:
             console.print(Text(f"Note: {printable(note)}", "yellow"), soft_wrap=True)
-    if result.flags:  # each reason is in its exercise's message
-        names = listed(dict.fromkeys(flag.partition(":")[0] for flag in result.flags))
-        console.print(Text(f"Flagged, as the cause may not be about RL: {names}.", "yellow"), soft_wrap=True)
+    for line in _flag_lines(result.flags, messages):
+        console.print(Text(printable(line), "yellow"), soft_wrap=True)
     console.print()
 
 
 def print_total(results: list[Result], console: Console) -> None:
     score, max_score = sum(result.score for result in results), sum(result.max_score for result in results)
     console.print(Text(f"Total  {score:g}/{max_score:g}", "bold"))
+
+
+def _flag_lines(flags: list[str], shown: str) -> list[str]:
+    """A flag whose reason is shown already is given by its exercise alone."""
+    lines, explained = [], []
+    for flag in flags:
+        name, _, reason = flag.partition(": ")
+        if reason and reason in shown:
+            explained.append(name)
+        else:
+            lines.append(f"Flagged: {flag}")
+    if explained:
+        lines.append(f"Flagged, as the cause may not be about RL: {listed(dict.fromkeys(explained))}.")
+    return lines
 
 
 def _table(result: Result) -> Table:

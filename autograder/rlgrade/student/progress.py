@@ -7,7 +7,6 @@ from rich.text import Text
 
 from rlgrade.grading.terminal import print_result
 from rlgrade.results import Result
-from rlgrade.student.losses import warnings_of
 from rlgrade.text import printable
 
 NOT_FINAL = "This score is not final: your grade comes from hidden tests, which go further."
@@ -38,8 +37,6 @@ def print_progress(results: Sequence[Result], console: Console) -> None:
     shown = started or results[:1]
     for result in shown:
         print_result(result, console)
-        for warning in warnings_of(result):
-            console.print(Text(printable(warning), "yellow"), soft_wrap=True)
     others = [result.assignment for result in results if result not in shown]
     if others:
         console.print(Text(f"Not started: {', '.join(others)}", "dim"))
