@@ -15,3 +15,7 @@ class Misuse(BaseException):
     def __init__(self, text: str, symptom: str | None = None) -> None:
         super().__init__(text)
         self.symptom = symptom
+
+
+class Interrupted(GraderFault):
+    """A process of the grader's was killed from outside. The work is tried again."""

@@ -10,7 +10,8 @@ from rlgrade.cli.main import main
 DOUBLE = "def f(x): return 2 * x"
 TESTS = """
 @grades("f")
-@pytest.mark.parametrize(argnames="x", argvalues=[1, pytest.param(2, id="two"), pytest.param(3, marks=pytest.mark.skip)])
+@pytest.mark.parametrize(argnames="x", argvalues=[
+    1, pytest.param(2, id="two"), pytest.param(3, marks=pytest.mark.skip)])
 def test_rows(student, solution, x):
     same_result(student.f, solution.f, x)
 

@@ -103,7 +103,9 @@ def overwrites(self, i, amount=1.0):
     self.table[i] = amount + 1
     return self.table[i]
 """
-AS_EDIT = "MISTAKES = [Mistake('overwrites', 'You overwrite.', edit('Counter.add', {'+= amount': '= amount + 1'}), kind=SLIP)]"
+AS_EDIT = """
+MISTAKES = [Mistake('overwrites', 'You overwrite.', edit('Counter.add', {'+= amount': '= amount + 1'}), kind=SLIP)]
+"""
 
 
 @pytest.mark.parametrize("mistakes", [OVERWRITES, AS_EDIT])

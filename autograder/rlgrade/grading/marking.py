@@ -9,6 +9,7 @@ from typing import Any
 from rlgrade.grading.attempt import Attempt
 from rlgrade.grading.findings import exercise_result
 from rlgrade.grading.follow_through import replacements_for, unhelped_evidence
+from rlgrade.grading.retrying import Tries
 from rlgrade.grading.suite import Suite
 from rlgrade.results import ExerciseResult
 from rlgrade.submission.loading.loader import Loader
@@ -17,7 +18,9 @@ from rlgrade.text import listed
 
 class Marking:
     def __init__(self, suite: Suite, loader: Loader, cpu_seconds: float) -> None:
-        self._suite, self._loader, self._cpu_seconds = suite, loader, cpu_seconds
+        self._suite, self._loader = suite, loader
+        self.tries = Tries(suite, loader, cpu_seconds)
+        self._unwritten = self.tries.unwritten
         self._program, self._points = loader.program, suite.assignment.points
         self._uses = {name: self._program.exercises_used(name) for name in self._points}
         self.observations: list[Any] = []
@@ -35,10 +38,10 @@ class Marking:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _mark(self, name: str, names: Collection[str], marks: dict[str, Future[ExerciseResult]]) -> ExerciseResult:
-        if name in self._program.unwritten:
-            missing = self._program.definition(name) is None
-            message = f"Not started: there is no function named {name}." if missing else "Not started."
-            return ExerciseResult(name, 0.0, self._points[name], "not started", message=message)
+        if name in self._unwritten:
+            return ExerciseResult(name, 0.0, self._points[name], "not started", message="Not started.")
+        if self._program.is_unreadable(name):
+            return ExerciseResult(name, 0.0, self._points[name], "failed", message="It could not be run.")
         # Two functions that only call each other must not both be paid for the other's replacement.
         prerequisites = [used for used in self._uses[name] if used in names and name not in self._uses[used]]
         broken = sorted(used for used in prerequisites if marks[used].result().status != "passed")
@@ -46,11 +49,7 @@ class Marking:
         replacements = replacements_for(name, self._uses[name], failed, self._program, self._suite)
         if replacements:
             return self._mark_with_replacements(name, replacements)
-        return self._mark_alone(self._attempt(name), broken)
-
-    def _attempt(self, name: str, replacements: dict[str, bytes] | None = None) -> Attempt:
-        worker = self._loader.load(replacements)
-        return Attempt(self._suite, self._program, name, worker, self._cpu_seconds).run()
+        return self._mark_alone(self.tries.best(name), broken)
 
     def _mark_alone(self, attempt: Attempt, broken: list[str]) -> ExerciseResult:
         self.observations += attempt.observations
@@ -63,13 +62,13 @@ class Marking:
 
     def _mark_with_replacements(self, name: str, replacements: dict[str, bytes]) -> ExerciseResult:
         """The helped worker holds reference code, so only verdicts and our own words come from it."""
-        helped = self._attempt(name, replacements)
+        helped = self.tries.best(name, replacements)
         help_given = f"a correct {listed(replacements)} in place of yours"
         with closing(helped.worker):
             if not helped.failed:
                 remark = f"Full marks: it passes with {help_given}. One bug costs points once."
                 return exercise_result(helped, lambda trial: [], [remark])
-            alone = self._attempt(name)
+            alone = self.tries.best(name)
             if alone.share > helped.share:
                 return self._mark_alone(alone, [])
             remark = f"It fails even with {help_given}. The values shown are from your code as it is."

@@ -40,8 +40,9 @@ class _Folder:
         (submission,) = find_submissions(self._path, [self._assignment], required=True)
         if submission.problem:
             pytest.fail(submission.problem, pytrace=False)
-        program, seconds = Program(submission, self._assignment.points), self._course.settings.limits.cpu_seconds
-        return self._cleanup.enter_context(closing(Loader(program, self._grader.launcher, seconds)))
+        program, settings = Program(submission, self._assignment.points), self._course.settings
+        loader = Loader(program, self._grader.launcher, settings.limits.cpu_seconds, settings)
+        return self._cleanup.enter_context(closing(loader))
 
     def run(self, check: Check) -> None:
         program, seconds = self._loader.program, self._course.settings.limits.cpu_seconds

@@ -5,7 +5,7 @@ from rich.table import Table
 from rich.text import Text
 
 from rlgrade.results import ExerciseResult, Result
-from rlgrade.text import printable
+from rlgrade.text import listed, printable
 
 _STYLES = {"passed": "green", "failed": "red", "not started": "dim"}
 
@@ -19,21 +19,39 @@ def print_result(result: Result, console: Console) -> None:
     console.print(title + Text(f"  {printable(result.file)}", "dim"))
     if result.problem:
         console.print(Text(printable(result.problem), "red"))
-    elif all(exercise.status == "not started" for exercise in result.exercises):
+    elif not result.flags and all(exercise.status == "not started" for exercise in result.exercises):
         console.print(Text(f"  not started: {len(result.exercises)} exercises, from {result.exercises[0].name}", "dim"))
     else:
         console.print(_table(result))
         for exercise in result.exercises:
             if exercise.message not in ("", "Not started."):
                 _print_message(exercise, console)
+    messages = "\n".join(exercise.message for exercise in result.exercises)
     for note in result.notes:
-        console.print(Text(f"Note: {printable(note)}", "yellow"), soft_wrap=True)
+        if note not in messages:
+            console.print(Text(f"Note: {printable(note)}", "yellow"), soft_wrap=True)
+    for line in _flag_lines(result.flags, messages):
+        console.print(Text(printable(line), "yellow"), soft_wrap=True)
     console.print()
 
 
 def print_total(results: list[Result], console: Console) -> None:
     score, max_score = sum(result.score for result in results), sum(result.max_score for result in results)
     console.print(Text(f"Total  {score:g}/{max_score:g}", "bold"))
+
+
+def _flag_lines(flags: list[str], shown: str) -> list[str]:
+    """A flag whose reason is shown already is given by its exercise alone."""
+    lines, explained = [], []
+    for flag in flags:
+        name, _, reason = flag.partition(": ")
+        if reason and reason in shown:
+            explained.append(name)
+        else:
+            lines.append(f"Flagged: {flag}")
+    if explained:
+        lines.append(f"Flagged, as the cause may not be about RL: {listed(dict.fromkeys(explained))}.")
+    return lines
 
 
 def _table(result: Result) -> Table:

@@ -34,7 +34,7 @@ def episodes_played(log: list[Any], env: gym.Env, seed: int) -> list[list[Step]]
         steps = []
         for a in actions:
             s_next, r, terminated, truncated, _ = env.step(a)
-            steps.append(Step(s, a, r, s_next, terminated, truncated))  # type: ignore[arg-type]
+            steps.append(Step(s, a, r, s_next, terminated, truncated))
             s = s_next
         if steps:  # a spare reset does no harm
             episodes.append(steps)

@@ -14,7 +14,9 @@ NOT_FINAL = "This score is not final: your grade comes from hidden tests, which 
 
 def is_started(result: Result) -> bool:
     """A note counts: it may be about the only cell that was written, which does not parse."""
-    return bool(result.problem or result.notes) or any(each.status != "not started" for each in result.exercises)
+    return bool(result.problem or result.notes or result.flags) or any(
+        each.status != "not started" for each in result.exercises
+    )
 
 
 def next_step(results: Sequence[Result]) -> str:

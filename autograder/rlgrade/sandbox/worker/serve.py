@@ -17,8 +17,11 @@ import numpy as np
 from rlgrade.sandbox.worker import wire
 from rlgrade.sandbox.worker.calls import Callee, describe, reseed_other_generators
 from rlgrade.sandbox.worker.frames import student_lines
-from rlgrade.sandbox.worker.importer import Importer
+from rlgrade.sandbox.worker.importer import Importer, Step
+from rlgrade.sandbox.worker.preloading import preload
 from rlgrade.sandbox.worker.probe import find_breaches
+from rlgrade.sandbox.worker.signals import tell_own_signals_apart
+from rlgrade.sandbox.worker.surroundings import Surroundings
 
 _TAIL = 600
 
@@ -39,16 +42,25 @@ class Session:
 
     probe = staticmethod(find_breaches)
 
-    def begin(self, name: str, helpers: dict[str, list[bytes]], replacements: dict[str, bytes]) -> dict[str, Any]:
+    def begin(
+        self, name: str, helpers: dict[str, list[Step]], replacements: dict[str, bytes], surroundings: Surroundings
+    ) -> dict[str, Any]:
         reseed_other_generators()  # even code that draws from the wrong one gets the same feedback every time
         functions = {exercise: _replacement(pickle.loads(code)) for exercise, code in replacements.items()}
         self._importer = Importer(name, helpers, functions)
         self._callee = Callee(self._look_up)
+        surroundings.install()
         return {}
 
-    def run(self, compiled: bytes) -> dict[str, Any]:
-        self._importer.run(compiled)
-        return {}
+    def run(self, step: Step) -> dict[str, Any]:
+        importer = self._importer
+        try:
+            importer.run(step)
+            outcome = {}
+        except BaseException as error:
+            outcome = describe(error)
+        skipped, importer.skipped = importer.skipped, []
+        return outcome | {"skipped": skipped, "set_aside": importer.has_set_aside}
 
     def apply(self, function: Callable[..., Any], args: tuple[Any, ...]) -> dict[str, Any]:
         """Runs one of the engine's own functions on the student's module."""
@@ -83,6 +95,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
     sys.stdin, sys.stdout, sys.stderr = io.StringIO(), printed, Printed()
     sys.setrecursionlimit(5000)  # a recursive return over a long episode is right
     warnings.simplefilter("ignore")
+    tell_own_signals_apart()
 
     def reply(message: dict[str, Any]) -> None:
         extras = {"cpu": time.process_time(), "printed": printed.count, "tail": printed.tail}
@@ -112,10 +125,11 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
         os._exit(0)
 
 
-def serve_standard_streams() -> NoReturn:
+def serve_standard_streams(packages: list[str]) -> NoReturn:
     """For systems without a safe fork, where each worker is a new process."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):
         os.dup2(nowhere, descriptor)
+    preload(packages)
     serve(requests, replies)

@@ -25,14 +25,20 @@ def definitions(tree: ast.Module) -> dict[str, ast.stmt]:
             found[statement.name] = statement
         elif isinstance(statement, ast.Assign | ast.AnnAssign):
             targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
-            found.update((name, statement) for target in targets for name in _names(target, ast.Store))
+            found.update((name, statement) for target in targets for name in names_with(target, ast.Store))
     return found
 
 
 def work_in(definition: ast.stmt) -> list[ast.stmt]:
-    """The statements that do something: none, for a function that is still a blank."""
-    body = definition.body if isinstance(definition, FUNCTIONS) else [definition]
-    return [statement for statement in body if not _is_filler(statement)]
+    """The statements that do something: none, for a function or class that is still a blank."""
+    if isinstance(definition, ast.ClassDef):
+        methods = [member for member in definition.body if isinstance(member, FUNCTIONS)]
+        if methods:
+            return [statement for method in methods for statement in work_in(method)]
+        if definition.bases:  # it may inherit all that it needs
+            return [definition]
+    body = definition.body if isinstance(definition, (*FUNCTIONS, ast.ClassDef)) else [definition]
+    return [statement for statement in body if not is_filler(statement)]
 
 
 def outline(statements: Iterable[ast.stmt]) -> list[str]:
@@ -48,7 +54,7 @@ def essence(defined: dict[str, ast.stmt], exercises: Iterable[str]) -> dict[str,
         name = pending.pop()
         if name in defined and name not in found:
             found[name] = outline([defined[name]])
-            pending += _names(defined[name], ast.Load)
+            pending += names_with(defined[name], ast.Load)
     return found
 
 
@@ -62,11 +68,11 @@ def _label(node: ast.AST) -> str:
     return repr((type(node), [shape(value) for _, value in ast.iter_fields(node)]))
 
 
-def _names(node: ast.AST, context: type[ast.expr_context]) -> list[str]:
+def names_with(node: ast.AST, context: type[ast.expr_context]) -> list[str]:
     return [name.id for name in ast.walk(node) if isinstance(name, ast.Name) and isinstance(name.ctx, context)]
 
 
-def _is_filler(statement: ast.stmt) -> bool:
+def is_filler(statement: ast.stmt) -> bool:
     match statement:
         case ast.Pass() | ast.Expr(value=ast.Constant()):
             return True
