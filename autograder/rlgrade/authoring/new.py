@@ -52,9 +52,10 @@ def _read_settings(path: Path) -> Any:
     """With its comments and layout, as it is the instructor's own file."""
     if not path.is_file():
         settings = tomlkit.document()
-        settings.update(format=FORMAT, seed=secrets.randbits(62), python=RUNNING_PYTHON)
+        seed = tomlkit.integer(secrets.randbits(62))
+        seed.comment("keep it secret")
+        settings.update(format=FORMAT, seed=seed, python=RUNNING_PYTHON)
         settings.update(packages=list(DEFAULT_PACKAGES), assignments=[])
-        settings.item("seed").comment("keep it secret")
         return settings
     try:
         return tomlkit.parse(path.read_text(encoding="utf-8-sig"))

@@ -1,11 +1,7 @@
 """From a submission's source to its definitions, without the top-level code that is no part of the answer."""
 
 from collections.abc import Collection
-from contextlib import suppress
-from types import ModuleType
 
-from rlgrade.sandbox.worker.importer import Importer
-from rlgrade.submission.loading.plans import Mode
 from rlgrade.submission.loading.program import Program
 from rlgrade.submission.record import Submission
 
