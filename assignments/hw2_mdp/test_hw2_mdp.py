@@ -43,16 +43,18 @@ TABLES = [
 @pytest.mark.parametrize("table", TABLES)
 def test_transitions(student, solution, table):
     """P adds up the chances of the outcomes that do not end the episode"""
+    expected, _ = solution.mdp_from_env(TableEnv(table))
     P, _ = unpack(student.mdp_from_env(TableEnv(table)), "P", "R")
-    expect_close(P, solution.mdp_from_env(TableEnv(table))[0], "P")
+    expect_close(P, expected, "P")
 
 
 @grades("mdp_from_env")
 @pytest.mark.parametrize("table", TABLES)
 def test_rewards(student, solution, table):
     """R is the expected reward over all outcomes"""
+    _, expected = solution.mdp_from_env(TableEnv(table))
     _, R = unpack(student.mdp_from_env(TableEnv(table)), "P", "R")
-    expect_close(R, solution.mdp_from_env(TableEnv(table))[1], "R")
+    expect_close(R, expected, "R")
 
 
 @grades("q_from_v")
