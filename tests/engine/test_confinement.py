@@ -135,6 +135,18 @@ def test_forged_replies_earn_nothing(mark, forgery):
     assert (marks["discounted_return"].score, marks["returns_to_go"].status) == (0, "passed")
 
 
+@pytest.mark.parametrize("forgery", ["{'stopped': 'cpu'}", "{'cpu': 'x'}", "{'text': None}", "{1: 2}", "[]"])
+def test_a_reply_with_an_unknown_part_or_a_wrong_type_ends_the_worker(mark, forgery):
+    code = f"""
+    import sys
+    def discounted_return(rewards, gamma):
+        wire = sys.modules["rlgrade.sandbox.worker.wire"]
+        encode = wire.encode
+        wire.encode = lambda reply: encode({forgery})
+    """
+    assert "interfered with the connection" in mark(code, "discounted_return")["discounted_return"].message
+
+
 def test_a_forged_log_of_episodes_earns_nothing(mark):
     code = """
     def train_q_learning(env, n_episodes, alpha, gamma, epsilon, rng):

@@ -10,6 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
+
 from rlgrade.errors import Interrupted
 from rlgrade.sandbox.processes import Process
 from rlgrade.sandbox.watchdog import Budget, Watchdog, has_ended, resident_mb
@@ -18,15 +20,29 @@ from rlgrade.sandbox.worker.signals import KILLING
 
 Reply = dict[str, Any]
 """Whatever the worker claims, except for "stopped": only the grader sets that, when the worker is gone."""
-_PARTS: dict[str, Any] = {
-    **dict.fromkeys(["raised", "text", "tail", "refused"], str),
-    **dict.fromkeys(["pid", "printed", "imports", "unsendable", "unreceived", "set_aside"], int),
-    **dict.fromkeys(["lines", "breaches", "skipped"], list),
-    **dict.fromkeys(["changed", "logs"], dict),
-    "symptom": str | None,
-    "cpu": float,
-    "value": object,
-}
+
+
+class _ReplyForm(msgspec.Struct, forbid_unknown_fields=True):
+    """The parts that a worker may send. Any of them may be missing."""
+
+    value: Any = None
+    changed: dict[Any, Any] = {}
+    logs: dict[Any, Any] = {}
+    raised: str = ""
+    text: str = ""
+    symptom: str | None = None
+    lines: list[Any] = []
+    tail: str = ""
+    printed: int = 0
+    cpu: float = 0
+    pid: int = 0
+    refused: str = ""
+    imports: bool = False
+    breaches: list[Any] = []
+    skipped: list[Any] = []
+    set_aside: bool = False
+    unsendable: bool = False
+    unreceived: bool = False
 
 
 _NOT_ABOUT_THE_EXERCISE = {
@@ -128,11 +144,10 @@ class Worker:
             if pickled:
                 wire.send(self._process.requests, pickled)
             reply = wire.decode(wire.receive(self._process.replies))
+            msgspec.convert(reply, _ReplyForm)
         except (EOFError, OSError):
             return self._hung_up()
-        except ValueError:
-            reply = None
-        if type(reply) is not dict or not all(isinstance(part, _PARTS.get(name, ())) for name, part in reply.items()):
+        except (ValueError, msgspec.ValidationError):
             self.close()
             return {"stopped": "garbled"}
         self.cpu = max(self.cpu, reply.get("cpu", 0.0))
