@@ -9,6 +9,7 @@ from rlgrade.course.settings import Rubric
 from rlgrade.results import CheckResult, ExerciseResult, Finding
 
 MOST_CHOICES = 2000
+ROUNDING = 0.025
 KIND_NAMES = {"slip": "a slip", "misconception": "a misconception", "algorithm": "another algorithm"}
 
 
@@ -57,7 +58,7 @@ def _score(exercise: ExerciseResult, rubric: Rubric, repeats: Collection[str]) -
     left = 1 - sum(_fraction(finding, rubric, repeats) for finding in exercise.findings)
     if not exercise.is_explained:
         # A fault with no name costs at least a slip, or else to hide a slip behind it would raise the score.
-        left = min(left if exercise.findings else 1 - rubric.slip / 100, _share_of_checks(exercise))
+        left = min(left, 1 - rubric.slip / 100, _share_of_checks(exercise))
     return exercise.max_score * max(left, 0)
 
 
@@ -69,7 +70,8 @@ def _marked(exercise: ExerciseResult, rubric: Rubric, repeats: Collection[str]) 
         cost = 0 if by_checks else min(round(points * _fraction(finding, rubric, repeats), 2), round(left, 2))
         findings.append(replace(finding, cost=cost, is_repeat=identity(finding) in repeats))
         left -= cost
-    checks = _priced(exercise.checks, points - score if by_checks or not findings else 0)
+    # What the findings do not account for, beyond rounding, is laid to the failed checks.
+    checks = _priced(exercise.checks, left - score if left - score > ROUNDING else 0)
     lines = [line for finding in findings for line in (finding.message, finding.evidence)]
     lines += [exercise.details, *_account(findings, checks, score, points)]
     return replace(exercise, score=score, findings=findings, checks=checks, message="\n".join(filter(None, lines)))
