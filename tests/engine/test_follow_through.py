@@ -1,6 +1,7 @@
 import pytest
 
 HW4 = {"assignment": "hw4_control"}
+ATTEMPT = "def returns_to_go(r, g): return np.cumsum(g * r[::-1])[::-1]"
 
 
 @pytest.mark.parametrize("body", ["return 0", "while True: pass", "raise NotImplementedError"])
@@ -21,13 +22,15 @@ def test_a_right_loop_keeps_its_marks(mark, body):
     ],
 )
 def test_however_the_broken_function_is_reached(mark, caller):
-    marks = mark(f"def returns_to_go(r, g): return r\n{caller}", "returns_to_go", "discounted_return")
+    marks = mark(f"{ATTEMPT}\n{caller}", "returns_to_go", "discounted_return")
     assert (marks["returns_to_go"].status, marks["discounted_return"].status) == ("failed", "passed")
 
 
 def test_a_caller_may_rely_on_an_update_returning_its_table(mark):
     code = """
     def td0_update(V, s, r, s_next, terminated, alpha, gamma):
+        V = V.copy()
+        V[s] += alpha * td_error(V, s, r, s_next, terminated, gamma)
         return V
     def td0_prediction(env, policy, n_episodes, alpha, gamma, rng):
         V = np.zeros(len(policy))
@@ -44,7 +47,7 @@ def test_a_caller_may_rely_on_an_update_returning_its_table(mark):
 
 
 def test_a_second_bug_still_costs_points_and_gets_its_own_name(mark):
-    code = "def returns_to_go(r, g): return r\ndef discounted_return(r, g): return sum(returns_to_go(r, 1.0)[:1])"
+    code = f"{ATTEMPT}\ndef discounted_return(r, g): return sum(returns_to_go(r, 1.0)[:1])"
     second = mark(code, "returns_to_go", "discounted_return")["discounted_return"]
     assert (second.status, second.mistake) == ("failed", "ret-gamma-unused")
     assert "fails even with a correct returns_to_go" in second.message
@@ -74,14 +77,61 @@ def test_an_exercise_is_never_handed_its_own_reference(mark):
 
 def test_a_helped_worker_holds_only_the_replacement_and_leaks_nothing(grader, amended):
     code = """
-    def returns_to_go(r, g): raise NotImplementedError
+    def returns_to_go(r, g): return np.cumsum(g * r[::-1])[::-1]
     def discounted_return(r, g):
         held = [cell.cell_contents for cell in returns_to_go.__closure__ or ()]
-        namespace = next((each for each in held if type(each) is dict), {})
+        namespace = held[0].__globals__ if held else {}
         if "discounted_return" in namespace:
             return namespace["discounted_return"](r, g)
         raise ValueError("LE" + "AK" if namespace else "nothing")
     """
     result = grader.grade(amended(code), ["returns_to_go", "discounted_return"])
-    assert result.score == 0
+    assert result.exercises[0].score == 0
+    assert "fails even with a correct returns_to_go" in result.exercises[0].message
     assert "LEAK" not in str(result.to_dict())
+
+
+@pytest.mark.parametrize("blank", ["raise NotImplementedError", "return 0"])
+@pytest.mark.parametrize(
+    "assignment, helper, caller, rest",
+    [
+        (
+            "hw2_mdp",
+            "value_iteration",
+            "policy_iteration",
+            "(P, R, gamma): return policy_from_v(P, R, value_iteration(P, R, gamma, 1e-12), gamma)",
+        ),
+        (
+            "hw5_bandits",
+            "confidence_bound_arm",
+            "ucb1_arm",
+            "(n, means, c): return confidence_bound_arm(n, means, c * np.log(max(n.sum(), 1)) ** 0.5, 0.841344746069)",
+        ),
+    ],
+    ids=["policy_iteration", "ucb1_arm"],
+)
+def test_one_line_over_a_blank_exercise_earns_nothing(mark, assignment, helper, caller, rest, blank):
+    marks = mark(f"def {helper}(a, b, c, d): {blank}\ndef {caller}{rest}", helper, caller, assignment=assignment)
+    assert [each.score for each in marks.values()] == [0, 0]
+
+
+@pytest.mark.parametrize("blank", ["raise NotImplementedError", "return np.zeros((2, 2)), []"])
+def test_a_loop_cannot_be_borrowed_by_swapping_the_step_of_a_replacement(mark, blank):
+    code = f"""
+    def train_sarsa(env, n_episodes, alpha, gamma, epsilon, rng): {blank}
+    def train_q_learning(*args):
+        for cell in train_sarsa.__closure__ or ():
+            step = lambda Q, s, a, r, s_next, a_next, *rest: q_learning_step(Q, s, a, r, s_next, *rest)
+            cell.cell_contents.__globals__["sarsa_step"] = step
+        return train_sarsa(*args)
+    """
+    marks = mark(code, "train_sarsa", "train_q_learning", **HW4)
+    assert [each.score for each in marks.values()] == [0, 0]
+    assert "in place of yours" not in marks["train_q_learning"].message
+
+
+@pytest.mark.parametrize("body, is_attempt", [("return np.cumsum(r[::-1])[::-1]", True), ("return r", False)])
+def test_a_helper_that_forgets_gamma_is_an_attempt_and_one_that_computes_nothing_is_not(mark, body, is_attempt):
+    code = f"def returns_to_go(r, g): {body}\ndef discounted_return(r, g): return sum(returns_to_go(r, g)[:1])"
+    caller = mark(code, "returns_to_go", "discounted_return")["discounted_return"]
+    assert ("in place of yours" in caller.message, caller.score == 15) == (is_attempt, is_attempt)

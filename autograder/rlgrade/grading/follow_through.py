@@ -28,7 +28,7 @@ def replacements_for(
 
 
 def _is_attempted(result: ExerciseResult, program: Program) -> bool:
-    """It passes half of its checks, or it computes something from most of its parameters."""
+    """It passes half of its checks, or it computes something: from most of its parameters, or the right idea."""
     if result.status == "not started":
         return False
     if 2 * sum(check.passed for check in result.checks) >= len(result.checks) > 0:
@@ -43,7 +43,9 @@ def _is_attempted(result: ExerciseResult, program: Program) -> bool:
     parameters = program.parameters(result.name)
     uses_most = 3 * len(mentioned.intersection(parameters)) >= 2 * len(parameters)
     computes = sum(isinstance(node, _OPERATIONS) for node in nodes) >= LEAST_OPERATIONS
-    return uses_most and computes and "NotImplementedError" not in mentioned
+    # To forget gamma is a real attempt, though it may leave half of the parameters unused.
+    has_the_idea = result.is_explained and all(finding.kind != "algorithm" for finding in result.findings)
+    return (uses_most or has_the_idea) and computes and "NotImplementedError" not in mentioned
 
 
 def unhelped_evidence(alone: Attempt, helped: Trial) -> list[str]:
