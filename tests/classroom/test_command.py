@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import signal
 
 import pytest
@@ -117,6 +118,21 @@ def test_only_what_changed_is_graded_again(tmp_path):
         "s01": 95,
         "s02": 90,
     }
+
+
+def test_new_costs_change_saved_results_and_run_no_code(tmp_path):
+    undiscounted = with_body("discounted_return", "return sum(arguments[0])")
+    flagged = with_body("discounted_return", "return SCALE", f"{SOLUTION}\nSCALE = 1 / 0")
+    folder, out = write(tmp_path / "class", {"s01.py": undiscounted, "s02.py": flagged}), tmp_path / "out"
+    first, _ = run_class(folder, out, "--jobs", 1)
+    assert scores(first) == {"s01": 92.5, "s02": 85}
+    assert "ZeroDivisionError" in first[1]["exercises"][0]["message"]
+    for costs, score in [("costs.misconception = 40", 94), ("costs.mistakes.ret-gamma-unused = 100", 85)]:
+        settings = re.sub(r"(?ms)^\[costs.*?(?=^\[)", "", (COURSE.root / "course.toml").read_text())
+        write(tmp_path, {"settings.toml": f"{costs}\n{settings}"})
+        again, said = run_class(folder, out, "--settings", tmp_path / "settings.toml", "--jobs", 1)
+        assert (again[0]["score"], again[1]) == (score, first[1]) and "Newly graded: 0." in said
+        assert float(table(out / "grades.csv")[0]["score"]) == score
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from rlgrade.classroom.download import Download, open_download
 from rlgrade.classroom.records import HandIn
 from rlgrade.classroom.store import Store, result_key
 from rlgrade.course.layout import Course
+from rlgrade.course.settings import Rubric
 from rlgrade.errors import GraderFault, UsageError
 from rlgrade.grading.rubric import with_marks
 from rlgrade.results import Result
@@ -109,8 +110,7 @@ class _Job:
         plan = self._plan
         key = result_key(submission, (plan.course.fingerprint, plan.seed, plan.confinement))
         if stored := plan.store.load(key):
-            stored = replace(stored, exercises=with_marks(stored.exercises, plan.course.settings.costs))
-            return Graded(key, stored, is_new=False, is_on_time=is_on_time)
+            return Graded(key, _marked_again(stored, plan.course.settings.costs), is_new=False, is_on_time=is_on_time)
         grader = self._grader or self._start_grader()
         try:
             return Graded(key, grader.grade(submission), is_new=True, is_on_time=is_on_time)
@@ -127,6 +127,17 @@ class _Job:
         plan = self._plan
         self._grader = self._cleanup.enter_context(Grader(plan.course, seed=plan.seed, confinement=plan.confinement))
         return self._grader
+
+
+def _marked_again(result: Result, rubric: Rubric) -> Result:
+    """Marking writes each message anew, so the reasons for its flags are put back."""
+    exercises = []
+    for exercise in with_marks(result.exercises, rubric):
+        prefix = f"{exercise.name}: "
+        reasons = [flag.removeprefix(prefix) for flag in result.flags if flag.startswith(prefix)]
+        unsaid = [reason for reason in reasons if reason not in exercise.message]
+        exercises.append(replace(exercise, message="\n".join(filter(None, [exercise.message, *unsaid]))))
+    return replace(result, exercises=exercises)
 
 
 def _is_among(submission: Submission, others: list[Submission]) -> bool:
