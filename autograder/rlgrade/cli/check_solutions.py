@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from rlgrade.authoring.audit.claims import Claim, claims
-from rlgrade.authoring.audit.files import file_problems, recommendations
+from rlgrade.authoring.audit.files import cost_problems, file_problems, recommendations
 from rlgrade.authoring.audit.run import grade_all
 from rlgrade.cli.options import add_course_options, natural
 from rlgrade.course.layout import Assignment, load_course
@@ -49,6 +49,7 @@ def run(args: argparse.Namespace) -> int:
             for advice in recommendations(assignment):
                 console.print(Text(f"{assignment.id}: {advice}", "dim"), soft_wrap=True)
         problems += [(each.id, "files", problem) for each in assignments for problem in file_problems(each)]
+        problems += [("settings", "files", problem) for problem in cost_problems(course)]
         tried.update((assignment.id, "files") for assignment in assignments)
     work = [claim.job for claim in to_prove]
     results = grade_all(course, args.seed, work, confinement_for(course, args.path, args.unconfined))

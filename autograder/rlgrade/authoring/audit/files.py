@@ -1,14 +1,25 @@
 """Whether a course's files agree with each other."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from rlgrade.authoring.audit.claims import styles
 from rlgrade.authoring.generated import generated_files, handout_points
-from rlgrade.course.layout import Assignment
+from rlgrade.course.layout import Assignment, Course
 from rlgrade.grading.collect import collect
+from rlgrade.grading.diagnosis.catalogue import Catalogue
+from rlgrade.grading.diagnosis.suspects import SYMPTOMS
 
 USUAL_STYLES = 3
 USUAL_TOTAL = 100
+GENERAL_MISTAKES = {
+    *SYMPTOMS,
+    *("parameter-ignored", "parameter-flipped", "parameter-confused", "parameters-swapped"),
+    *("wrong-sign", "off-by-one", "reversed-result", "fractions-lost", "precision-lost"),
+    *("results-swapped", "extra-results", "transposed", "dict-for-array"),
+    *("zero-special-case", "one-special-case", "empty-special-case", "single-special-case", "equal-arguments"),
+}
+"""The ids that diagnosis gives without a declaration."""
 
 
 def file_problems(assignment: Assignment) -> Iterator[str]:
@@ -17,6 +28,18 @@ def file_problems(assignment: Assignment) -> Iterator[str]:
             yield f"{path.name} is out of step with the solution or course.toml. Run `rlgrade stubs`."
     for name in sorted(assignment.points.keys() - handout_points(assignment).keys()):
         yield f"The handout has no heading like ### `{name}` (10 points)."
+
+
+def cost_problems(course: Course) -> Iterator[str]:
+    """A misspelt id would silently leave its mistake at the usual cost."""
+    settings, known = course.settings, set(GENERAL_MISTAKES)
+    for name, points in settings.points.items():  # also those of assignments that are not released yet
+        assignment = Assignment(name, points, course.root)
+        if settings.costs.mistakes.keys() - known and assignment.solution.is_file():
+            known |= {mistake.alike or mistake.id for mistake in Catalogue(assignment).mistakes}
+    for id in sorted(settings.costs.mistakes.keys() - known):
+        guess = "".join(f" Did you mean {similar}?" for similar in get_close_matches(id, known, n=1))
+        yield f"[costs.mistakes] has {id}, which is no mistake's id.{guess}"
 
 
 def recommendations(assignment: Assignment) -> Iterator[str]:
