@@ -7,7 +7,7 @@ from rlgrade.testing import MISCONCEPTION, OTHER_ALGORITHM, SLIP, mistake
 from ..parts import exploration
 
 
-def only(action: int, among: np.ndarray) -> np.ndarray:
+def only(action: int | np.integer, among: np.ndarray) -> np.ndarray:
     return np.arange(len(among)) == action
 
 
