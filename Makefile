@@ -57,7 +57,7 @@ lint: $(VENV)/.installed-dev ## Run ruff and mypy
 	$(BIN)/mypy
 	for file in assignments/*/experiments.py; do $(BIN)/mypy "$$file" || exit; done
 
-test-long: $(VENV)/.installed-dev ## Run the tests that take minutes
+test-long: $(VENV)/.installed-dev $(VENV)/.installed-long ## Run the tests that take minutes
 	$(BIN)/pytest -m long $(ARGS)
 
 test-envs: $(VENV)/.installed-dev $(VENV)/.installed-envs ## Test the Box2D, MuJoCo and Atari experiments
