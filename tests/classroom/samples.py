@@ -3,7 +3,7 @@
 from rlgrade.classroom.records import Grade
 from rlgrade.classroom.summary import summarise
 from rlgrade.course.layout import load_course
-from rlgrade.results import ExerciseResult, Result
+from rlgrade.results import ExerciseResult, Finding, Result
 
 COURSE = load_course()
 HW1 = "hw1_returns"
@@ -19,6 +19,9 @@ def grade(student, *failures, assignment=HW1, **result_fields):
 
 
 def lost(points, **fields):
+    if mistake := fields.get("mistake"):
+        finding = Finding(mistake, "slip", fields.get("diagnosis", mistake), cost=points)
+        fields |= {"mistakes": [mistake], "findings": [finding]}
     return ExerciseResult("rollout", 20 - points, 20, "failed", **fields)
 
 

@@ -7,7 +7,7 @@ from itertools import cycle, islice
 import pytest
 
 from rlgrade.api import grade
-from rlgrade.grading.diagnosis.catalogue import load_mistakes
+from rlgrade.authoring.audit.claims import claims
 
 from ..intake.forms import FORMS, write
 from .running import run_class, stop_part_way, with_body
@@ -44,9 +44,9 @@ def synthetic_class():
     for name, assignment in COURSE.assignments.items():
         for _ in range(3 * len(FORMS) if name == HW1 else 5):
             yield name, next(forms), assignment.solution.read_text(), 100
-    mistakes = load_mistakes(COURSE.assignments[HW1])
-    for source in cycle([source for mistake in mistakes for _, source in mistake.variants(SOLUTION)]):
-        yield HW1, next(forms), source, None
+    for claim in cycle(claims(COURSE.assignments[HW1], COURSE.settings.costs)):
+        if claim.topic == "mistakes":
+            yield HW1, next(forms), claim.submission.source, None
 
 
 @pytest.mark.long

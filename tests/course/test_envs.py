@@ -13,6 +13,9 @@ ARGUMENTS = {
     "GaussianBandit": ([-1.0, 3.0], 2.0),
     "Corridor": (3,),
     "TableEnv": (TWO_WAYS,),
+    "NoisyObservations": ((2, 3), "uint8", 0.2),
+    "RandomMDP": (3, 2, 0.2),
+    "Scripted": (2, 2, [([0, 1, 0], [1.0, 2.0], "terminated")]),
 }
 DRAWS = 10_000
 
@@ -27,9 +30,14 @@ def draw_rewards(env, action):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("name", envs.__all__)
+@pytest.mark.parametrize("name", sorted(set(envs.__all__) - {"Recorder", "Spy"}))
 def test_every_exported_environment_passes_check_env(name):
     check_env(getattr(envs, name)(*ARGUMENTS.get(name, ())), skip_render_check=True)
+
+
+@pytest.mark.filterwarnings("error", "ignore:.*different from the unwrapped version")
+def test_a_recorded_environment_passes_check_env():
+    check_env(envs.Recorder(envs.RandomMDP(3, 2, 0.2), seed=0), skip_render_check=True)
 
 
 def test_the_default_cliff_is_gymnasiums():

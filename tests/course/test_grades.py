@@ -1,4 +1,4 @@
-"""The quick part of `make check-solutions`: all its claims, except that only one mistake per function is tried."""
+"""A quick sample of `make check-solutions`: the first claim on each topic, for each assignment."""
 
 import doctest
 import runpy
@@ -9,6 +9,7 @@ import pytest
 from rlgrade.authoring.audit.claims import claims
 from rlgrade.authoring.audit.files import file_problems
 from rlgrade.course.layout import load_course
+from rlgrade.grading.diagnosis.catalogue import Catalogue
 from rlgrade.grading.grader import Grader
 
 COURSE = load_course()
@@ -18,26 +19,32 @@ ASSIGNMENTS = pytest.mark.parametrize("assignment", COURSE.assignments.values(),
 def sample_of_claims():
     for assignment in COURSE.assignments.values():
         covered = set()
-        for claim in claims(assignment):
-            if claim.wrong_function is None or claim.wrong_function not in covered:
-                covered.add(claim.wrong_function)
-                yield pytest.param(claim, id=f"{assignment.id}: {claim.submission.student}")
+        for claim in claims(assignment, COURSE.settings.costs):
+            if claim.topic not in covered:
+                covered.add(claim.topic)
+                yield pytest.param(claim, id=f"{assignment.id}: {claim.topic}: {claim.submission.student}")
 
 
 @pytest.fixture(scope="module")
-def grader():
-    with Grader(COURSE, confinement="if-possible") as grader:
-        yield grader
+def graders():
+    """By whether they run the public tests."""
+    with (
+        Grader(COURSE, confinement="if-possible") as hidden,
+        Grader(COURSE, confinement="if-possible", public=True) as public,
+    ):
+        yield {False: hidden, True: public}
 
 
 @pytest.mark.parametrize("claim", list(sample_of_claims()))
-def test_claim(grader, claim):
-    assert claim.objection(grader.grade(claim.submission)) is None
+def test_claim(graders, claim):
+    only = [claim.wrong_function] if claim.wrong_function else None
+    assert claim.objection(graders[claim.is_public].grade(claim.submission, only)) is None
 
 
 @ASSIGNMENTS
 def test_every_function_has_a_declared_mistake(assignment):
-    assert {claim.wrong_function for claim in claims(assignment)} - {None} == set(assignment.points)
+    catalogue = Catalogue(assignment)
+    assert [name for name in assignment.points if not catalogue.variants(name, directly=True)] == []
 
 
 @ASSIGNMENTS

@@ -7,12 +7,12 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
+from rlgrade.course.importing import import_solution
 from rlgrade.course.layout import load_course
-from rlgrade.course.solution import Solution
 from rlgrade.envs import BernoulliBandit, RandomWalk, TableEnv
 
 hw1, hw2, hw3, hw4, hw5 = (
-    Solution.load(load_course().assignment(name).solution)
+    import_solution(load_course().assignment(name).solution)
     for name in ("hw1_returns", "hw2_mdp", "hw3_prediction", "hw4_control", "hw5_bandits")
 )
 ONE_DECIMAL = 0.051

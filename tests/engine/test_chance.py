@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from rlgrade.grading.collect import import_file
+from rlgrade.rl import likelihood
 from rlgrade.submission.record import Submission
 from rlgrade.testing import chance
 from rlgrade.testing.failure import Failure
@@ -32,22 +32,20 @@ def test_a_suspicious_count_draws_more_until_it_convicts():
     assert asked == [1000, 1000, 2000, 4000, 8000]
 
 
-def test_the_replay_martingale_has_mean_one(course):
+def test_the_replay_martingale_has_mean_one():
     """Over every sequence of six draws whose chances depend on the draw before."""
-    likelihood = import_file(course.assignment("hw4_control").hidden / "training.py").expect_likely.__globals__
     total = 0.0
     for bits in np.ndindex((2,) * 6):
         events = np.array(bits, dtype=bool)
         chances = np.where(np.append(False, events[:-1]), 0.9, 0.2)
-        log_martingale = likelihood["evidence"](events[:, None], chances[:, None], np.ones((1, 6)))
+        log_martingale = likelihood.evidence(events[:, None], chances[:, None], np.ones((1, 6)))
         total += np.where(events, chances, 1 - chances).prod() * np.exp(log_martingale.item())
     assert total == pytest.approx(1)
 
 
 def test_all_five_assignments_stay_within_the_number_of_comparisons(course, grader, monkeypatch):
     """Each comparison is counted as often as it could be repeated on more draws."""
-    likelihood = import_file(course.assignment("hw4_control").hidden / "training.py").expect_likely.__globals__
-    counted, by_count, by_martingale = [], chance.evidence, likelihood["evidence"]
+    counted, by_count, by_martingale = [], chance.evidence, likelihood.evidence
 
     def martingale(*args):
         scores = by_martingale(*args)
@@ -55,7 +53,8 @@ def test_all_five_assignments_stay_within_the_number_of_comparisons(course, grad
         return scores
 
     monkeypatch.setattr(chance, "evidence", lambda *args: counted.append(chance.LOOKS) or by_count(*args))
-    monkeypatch.setitem(likelihood, "evidence", martingale)
+    monkeypatch.setattr(likelihood, "evidence", martingale)
     for assignment in course.assignments.values():
         assert grader.grade(Submission("", assignment.id, source=assignment.solution.read_text())).score == 100
-    assert 5000 < sum(counted) <= chance.MAX_COMPARISONS <= 5e-7 / chance.FALSE_ALARM + 1
+    assert chance.LOOKS in counted and set(counted) != {chance.LOOKS}, "both kinds of comparison are counted"
+    assert sum(counted) <= chance.MAX_COMPARISONS <= 5e-7 / chance.FALSE_ALARM + 1

@@ -21,7 +21,7 @@ def buggy(tmp_path, amended):
 def test_json_follows_the_contract_and_equals_the_python_call(buggy, capsys):
     assert main(["grade", str(buggy), "--json"]) == 0
     (submission,) = json.loads(capsys.readouterr().out)["submissions"]
-    assert (submission["assignment"], submission["score"], submission["max_score"]) == ("hw1_returns", 85.0, 100.0)
+    assert (submission["assignment"], submission["score"], submission["max_score"]) == ("hw1_returns", 92.5, 100.0)
     assert submission["exercises"][0]["mistake"] == "ret-gamma-unused"
     assert {"name", "score", "max_score", "mistake", "message"} <= submission["exercises"][1].keys()
     assert [Result.from_dict(submission)] == rlgrade.grade(buggy)
@@ -30,7 +30,7 @@ def test_json_follows_the_contract_and_equals_the_python_call(buggy, capsys):
 def test_the_terminal_shows_the_call_and_no_internals(buggy, capsys):
     assert main(["grade", str(buggy)]) == 0
     output = capsys.readouterr().out
-    assert all(words in output for words in ("85/100", "discounted_return(rewards, gamma=", "got:", "expected:"))
+    assert all(words in output for words in ("92.5/100", "discounted_return(rewards, ", "got:", "expected:"))
     assert not any(words in output for words in ("Traceback", "pytest", "hypothesis", "solution", "assert"))
 
 
@@ -57,7 +57,7 @@ def test_a_course_in_the_current_folder_is_not_run(course_copy, buggy, capsys, m
     (course_copy / RETURNS_TEST).write_text("raise SystemExit('a student wrote this')")
     monkeypatch.chdir(course_copy)
     assert main(["grade", str(buggy)]) == 0
-    assert "85/100" in capsys.readouterr().out
+    assert "92.5/100" in capsys.readouterr().out
 
 
 def test_check_solutions_holds_an_instructors_own_to_full_marks(buggy, course, capsys):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from rlgrade.grading.grader import Grader
@@ -54,7 +56,7 @@ def train_q_learning(env, n_episodes, alpha, gamma, epsilon, rng):
 """
     exercise = mark(code, "train_q_learning", assignment="hw4_control")["train_q_learning"]
     assert exercise.mistake == "q-no-terminal-mask"
-    assert "does not follow from the steps it took" in exercise.message
+    assert "Its Q is right until step" in exercise.message
     assert len(exercise.curve.y) == len(exercise.curve.low) == 20
 
 
@@ -88,3 +90,43 @@ def test_equal_work_and_seed_give_equal_results(course, grader, amended, tmp_pat
     with Grader(course, threads=3) as other:
         assert other.grade(amended(code)) == first
     assert [each.status for each in first.exercises].count("failed") == 3
+
+
+def test_a_dict_for_q_is_told_that_it_has_the_wrong_form(grader, amended):
+    code = """
+    right = train_q_learning
+    def train_q_learning(*args):
+        Q, returns = right(*args)
+        return {(s, a): v for (s, a), v in np.ndenumerate(Q)}, returns
+    """
+    result = grader.grade(amended(code, "hw4_control"), ["train_q_learning"])
+    (exercise,) = result.exercises
+    assert (exercise.mistakes, exercise.score, result.flags) == (["dict-for-array"], 10.4, [])
+    assert "interfered" not in exercise.message
+
+
+def test_feedback_tells_nothing_of_the_courses_seed(course, amended):
+    seed = 918273645
+    code = """
+    def sample_action(policy, state, rng): return rng.integers(policy.shape[1])
+    def random_action(space, rng): return rng.integers(2)
+    def rollout(env, act, max_steps): return [env.reset()[0]], [], [], False
+    """
+    with Grader(course, seed) as grader:
+        result = grader.grade(amended(code), ["sample_action", "random_action", "rollout"])
+    shown = "\n".join(exercise.message for exercise in result.exercises) + "\n".join(result.notes + result.flags)
+    assert "default_rng(" in shown
+    assert [number for number in re.findall(r"\d+", shown) if abs(int(number) - seed) < 10**7] == []
+
+
+@pytest.mark.parametrize("seed", [0, 1, 4, 7])
+def test_pulling_arms_by_the_clock_loses_points_at_every_seed(course, amended, seed):
+    code = """
+    right = ucb1_arm
+    def ucb1_arm(counts, means, c):
+        if counts.sum() < len(counts): return counts.sum()
+        return right(counts, means, c)
+    """
+    with Grader(course, seed) as grader:
+        (exercise,) = grader.grade(amended(code, "hw5_bandits"), ["ucb1_arm"]).exercises
+    assert 0 < exercise.score < exercise.max_score

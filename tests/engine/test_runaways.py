@@ -2,6 +2,8 @@ import pytest
 
 from rlgrade.grading.grader import Grader
 from rlgrade.sandbox import launcher
+from rlgrade.testing.crashes import failure_in
+from rlgrade.testing.failure import Runaway
 
 RUNAWAYS = [
     ("raise KeyError('oops')", None, "It raised KeyError: 'oops'", True),
@@ -64,3 +66,10 @@ def test_workers_can_be_started_without_fork(course, amended, monkeypatch):
         looping, right = grader.grade(submission, ["discounted_return", "returns_to_go"]).exercises
         assert grader.launcher.method == "none"
     assert (looping.mistake, right.status) == ("never-ends", "passed")
+
+
+def test_a_raised_timeout_is_a_runaway(amended):
+    """It is how a declared mistake says that it would never end."""
+    timeout, other = (failure_in({"raised": name}, amended("")) for name in ("TimeoutError", "ValueError"))
+    assert (type(timeout), timeout.symptom) == (Runaway, "never-ends")
+    assert not isinstance(other, Runaway)

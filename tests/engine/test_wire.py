@@ -49,3 +49,8 @@ def test_any_bytes_are_refused_or_safe_to_show(data, as_array):
 def test_dangerous_replies_are_refused(payload):
     with pytest.raises(ValueError):
         wire.decode(payload)
+
+
+def test_an_array_with_nine_axes_crosses():
+    array = np.arange(512.0).reshape((2,) * 9)
+    np.testing.assert_array_equal(wire.decode(wire.encode(array)), array, strict=True)

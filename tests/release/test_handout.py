@@ -104,6 +104,6 @@ def test_without_otter_it_says_how_to_get_it(root, tmp_path, monkeypatch, capsys
 
 def test_an_exercise_without_a_public_test_stops_the_release(root, tmp_path, capsys):
     tests = root / "assignments/hw1_returns/test_hw1_returns.py"
-    tests.write_text(tests.read_text().replace('@grades("rollout")', ""))
+    tests.write_text(tests.read_text().replace('@grades("rollout"', '@grades("sample_action"'))
     assert main(["release", "--course", str(root), "--out", str(tmp_path / "out")]) == 1
     assert "rollout has points but no public test" in capsys.readouterr().err

@@ -1,6 +1,8 @@
 import json
 import re
+from zlib import decompress
 
+import msgspec
 import pytest
 
 from rlgrade.course.layout import load_course
@@ -8,6 +10,7 @@ from rlgrade.errors import UsageError
 from rlgrade.release.build import release
 from rlgrade.release.handout import handout_files
 from rlgrade.release.leaks import find_leaks
+from rlgrade.sandbox.worker import wire
 from rlgrade.zipping import zipped
 
 HIDDEN_TEST = '''
@@ -28,7 +31,19 @@ def refusal(root, tmp_path):
 
 def test_the_whole_course_has_none():
     course = load_course()
-    assert find_leaks(course, handout_files(course)) == []
+    handout = handout_files(course)
+    assert find_leaks(course, handout) == []
+    assert not [path for path in handout if re.search(r"hidden|solutions|parts|mistakes|styles", path)]
+    for name, assignment in course.assignments.items():
+        contents = msgspec.msgpack.decode(handout[f"assignments/{name}/expected.bin"])
+        assert (list(contents), list(contents["mistakes"])) == (["reference", "mistakes"], list(assignment.points))
+        mistakes = [row for data in contents["mistakes"].values() for row in msgspec.msgpack.decode(decompress(data))]
+        tables = [contents["reference"], *(table for *_, table in mistakes)]
+        # The decoder takes plain data only, so no entry is a pickled function.
+        entries = [wire.decode(entry) for table in tables for entry in table.values()]
+        assert entries and all(entry.keys() in ({"value"}, {"raised", "text"}) for entry in entries)
+        texts = [*(message for _, _, message, *_ in mistakes), *{entry.get("text", "") for entry in entries}]
+        assert find_leaks(course, {"expected.txt": "\n".join(texts).encode()}) == []
 
 
 @pytest.mark.parametrize(
@@ -53,10 +68,10 @@ def test_part_of_a_long_solution_of_a_later_assignment(course):
 
 
 def test_a_mistake_from_the_catalogue(course):
-    catalogue = (course.root / "autograder/hidden/hw1_returns/mistakes.py").read_text()
+    catalogue = (course.root / "autograder/hidden/hw1_returns/mistakes_in_returns.py").read_text()
     leaks = find_leaks(course, {"faq.md": catalogue[len(catalogue) // 2 :].encode()})
     assert leaks
-    assert all("mistakes.py" in leak for leak in leaks)
+    assert all("/mistakes" in leak for leak in leaks)
 
 
 def test_a_hidden_test_under_another_name(root, tmp_path):

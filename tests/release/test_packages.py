@@ -25,7 +25,9 @@ def use_scipy(root):
         solution.write("\n\ndef soften(x):\n    from scipy.special import softmax\n\n    return softmax(x)\n")
 
 
-def test_a_declared_scipy_and_python_reach_the_handout_and_the_bundle(root, tmp_path):
+def test_a_declared_scipy_and_python_reach_the_handout_and_the_bundle(root, tmp_path, monkeypatch):
+    # A release grades the solutions, which an older Python than the course's refuses to do.
+    monkeypatch.setattr("rlgrade.grading.grader.require_installed", lambda settings: None)
     declare(root, 'python = "3.13"\npackages = ["numpy", "gymnasium", "scipy>=1.11"]')
     use_scipy(root)
     made = release(load_course(root), tmp_path / "out")

@@ -8,7 +8,6 @@ import subprocess
 import sys
 import zipfile
 
-import pytest
 import yaml
 
 from rlgrade.course.layout import load_course
@@ -30,7 +29,6 @@ def environment_with(folder, *requirements):
     return folder / "bin"
 
 
-@pytest.mark.long
 def test_a_release_from_a_wheel_goes_the_whole_way(tmp_path):
     course = load_course()
     shell(course.root, sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path)

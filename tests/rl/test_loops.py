@@ -4,6 +4,7 @@ import pytest
 from rlgrade.envs import NoisyObservations, RandomMDP, Scripted
 from rlgrade.errors import GraderFault
 from rlgrade.rl import same_loop
+from rlgrade.rl.playback import Playback
 from rlgrade.testing import Failure, Unjudged, seeded_rng
 
 from .learners import as_student, by_coin, by_noise, by_probabilities, dyna_loop, linear_sarsa
@@ -103,3 +104,10 @@ def test_weights_with_an_action_that_is_drawn_and_never_taken(policy):
         check_weights(linear_sarsa(gamma=0.8), policy)
     with pytest.raises(Failure, match="random choices"):
         check_weights(linear_sarsa(last_policy=lambda q, epsilon, rng: 2), policy)
+
+
+def test_a_replay_that_never_resets_counts_no_episodes():
+    assert Playback(SHORT, [], [], print).finish() == 0
+    with pytest.raises(Failure, match="too many episodes") as caught:
+        Playback(SHORT, [[]], [], print).finish()
+    assert caught.value.expected == "0"
