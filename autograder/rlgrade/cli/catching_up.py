@@ -1,4 +1,4 @@
-"""What `check`, `pack` and `plot` do first, in case a release was just unpacked over the student's folder."""
+"""What `check`, `debug`, `pack` and `plot` do first, in case a release was just unpacked over the student's folder."""
 
 import subprocess
 import sys

@@ -8,7 +8,6 @@ from rlgrade.cli.own_work import add_work_arguments, chosen_work, public_grader
 from rlgrade.errors import UsageError
 from rlgrade.grading.grader import Grader
 from rlgrade.results import Result
-from rlgrade.student.losses import checked
 from rlgrade.student.selection import Selection
 
 
@@ -20,16 +19,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     course, selection = chosen_work(args)
+    options = _debug_options(selection, args)
     with public_grader(course, selection, args) as grader:
         if args.watch:
             with suppress(KeyboardInterrupt):
-                _watch(selection, grader, args.json)
+                _watch(selection, grader, args.json, options)
         else:
-            _show([checked(work, grader) for work in selection.submissions()], args.json)
+            _show([grader.grade(work) for work in selection.submissions()], args.json, options)
     return 0
 
 
-def _show(results: Sequence[Result], as_json: bool) -> None:
+def _debug_options(selection: Selection, args: argparse.Namespace) -> list[str]:
+    options = [str(selection.path)] if selection.path else []
+    for option, value in (("--course", args.course), ("--settings", args.settings)):
+        options += [option, str(value)] if value else []
+    return options
+
+
+def _show(results: Sequence[Result], as_json: bool, options: list[str]) -> None:
     if as_json:
         from rlgrade.grading.json_document import json_document
 
@@ -38,10 +45,10 @@ def _show(results: Sequence[Result], as_json: bool) -> None:
         from rlgrade.grading.terminal import make_console
         from rlgrade.student.progress import print_progress
 
-        print_progress(results, make_console())
+        print_progress(results, make_console(), options)
 
 
-def _watch(selection: Selection, grader: Grader, as_json: bool) -> None:
+def _watch(selection: Selection, grader: Grader, as_json: bool, options: list[str]) -> None:
     from rlgrade.grading.terminal import make_console
     from rlgrade.student.watching import results_on_save
     from rlgrade.text import printable
@@ -54,7 +61,7 @@ def _watch(selection: Selection, grader: Grader, as_json: bool) -> None:
         if isinstance(results, UsageError):
             console.print(printable(str(results)), style="red")
         else:
-            _show(results, as_json)
+            _show(results, as_json, options)
         if not as_json:
             console.print("Watching: save a file to check again. Ctrl+C stops.", style="dim")
         _warm_up(selection, grader)

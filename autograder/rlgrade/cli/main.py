@@ -11,6 +11,7 @@ from rlgrade.errors import GraderFault, UsageError
 
 COMMANDS = {
     "check": ("check", "run the public tests on your own work"),
+    "debug": ("debug", "run a failing call of the public tests again, in the debugger"),
     "plot": ("plot", "draw an assignment's experiments with your own functions"),
     "pack": ("pack", "zip your work for handing in, after checking that it loads"),
     "update": ("update", "take a later release into your folder, and keep your answers"),
@@ -21,7 +22,7 @@ COMMANDS = {
     "check-solutions": ("check_solutions", "check the course itself, or your own solutions"),
     "stubs": ("stubs", "make the stubs again from the solutions"),
 }
-ON_OWN_WORK = ("check", "plot", "pack")
+ON_OWN_WORK = ("check", "debug", "plot", "pack")
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -1,4 +1,4 @@
-"""The arguments by which `check`, `pack` and `plot` find a student's own work."""
+"""The arguments by which `check`, `debug`, `pack` and `plot` find a student's own work."""
 
 import argparse
 from pathlib import Path

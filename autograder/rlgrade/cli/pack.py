@@ -7,7 +7,6 @@ from pathlib import Path
 from rlgrade.cli.own_work import add_work_arguments, chosen_work, public_grader
 from rlgrade.errors import UsageError
 from rlgrade.results import Result
-from rlgrade.student.losses import checked, warnings_of
 from rlgrade.student.packing import pack
 from rlgrade.student.progress import NOT_FINAL, is_started
 from rlgrade.text import printable
@@ -24,7 +23,7 @@ def run(args: argparse.Namespace) -> int:
     home = course.root if Path.cwd().resolve().is_relative_to(course.root) else Path()
     out = args.out or home / "submit"
     with public_grader(course, selection, args) as grader:
-        results = [(work, checked(work, grader)) for work in selection.submissions()]
+        results = [(work, grader.grade(work)) for work in selection.submissions()]
     started = [(work, result) for work, result in results if is_started(result)]
     if not started:
         assignments = ", ".join(work.assignment for work, _ in results)
@@ -58,4 +57,12 @@ def _remarks(result: Result) -> list[str]:
         names = [exercise.name for exercise in result.exercises if exercise.status == status]
         if names:
             remarks.append(f"{status.capitalize()}: {', '.join(names)}")
-    return remarks + [f"Note: {note}" for note in result.notes] + warnings_of(result)
+    return remarks + [f"Note: {note}" for note in result.notes] + _warnings(result)
+
+
+def _warnings(result: Result) -> list[str]:
+    """Each flag's reason once, unless a note gives it."""
+    flags: dict[str, str] = {}
+    for flag in result.flags:
+        flags.setdefault(flag.partition(": ")[2] or flag, flag)
+    return [f"Warning: {flag}" for reason, flag in flags.items() if not any(reason in note for note in result.notes)]

@@ -1,19 +1,22 @@
 """The evidence that a student reads: a failing call as code to paste, and what came of it."""
 
+import inspect
 import operator
 from collections.abc import Sequence
-from textwrap import indent
+from dataclasses import replace
 from typing import Any
 
+import gymnasium as gym
 import numpy as np
 
+from rlgrade.grading.prints import printed_in
 from rlgrade.grading.trial import Trial
 from rlgrade.sandbox.worker import calls
 from rlgrade.sandbox.worker.wire import Opaque
 from rlgrade.submission.loading.program import Program
-from rlgrade.testing.conversation import Call
+from rlgrade.testing.conversation import Call, Exchange
 from rlgrade.testing.pasting import Expression, Writer
-from rlgrade.text import clipped, printable
+from rlgrade.text import clipped
 
 LONGEST_LINE = 4000
 MOST_CALLS = 60
@@ -25,10 +28,17 @@ def counterexample(trial: Trial, program: Program, with_output: bool) -> list[st
     in_detail = trial.failure.in_detail() if trial.failure.in_detail else None
     del trial.exchanges[n_calls:]  # those that it took to look closer
     lines = [*failing_call(trial, program), in_detail or trial.failure.text]
-    tail = trial.exchanges[-1].reply.get("tail", "") if with_output and trial.exchanges else ""
-    if tail.strip():
-        lines += ["It printed:", indent(printable("\n".join(tail[-600:].splitlines()[-8:])), "    ")]
-    return lines
+    return lines + (printed_in(exchanges_shown(trial)) if with_output else [])
+
+
+def exchanges_shown(trial: Trial) -> list[Exchange]:
+    """The last one and, if it uses an object, all that led up to it."""
+    return list(trial.exchanges) if _objects(trial) else trial.exchanges[-1:]
+
+
+def up_to(trial: Trial, last: Exchange) -> Trial:
+    length = next(position for position, each in enumerate(trial.exchanges, start=1) if each is last)
+    return replace(trial, conversation=replace(trial.conversation, exchanges=trial.exchanges[:length]))
 
 
 def failing_call(trial: Trial, program: Program) -> list[str]:
@@ -106,10 +116,12 @@ class _Script:
         name = self.writer.code(function)
         parameters = self._program.parameters(name)
         has_names = len(parameters) >= len(args)
+        if not has_names and inspect.isfunction(function):
+            parameters = self._passed_on(function, args)
         passed: list[str] = []
         by_keyword = False
         for position, arg in enumerate(args):
-            parameter = parameters[position] if has_names else f"argument_{position + 1}"
+            parameter = parameters[position] if position < len(parameters) else _name_by_kind(arg)
             code = self.writer.code(arg)
             is_small = isinstance(arg, int | float | np.generic | Expression | None) or code.isidentifier()
             if with_variables and not is_small:
@@ -120,6 +132,18 @@ class _Script:
             passed.append(f"{parameter}={code}" if by_keyword else code)
         passed += [f"{keyword}={self.writer.code(value)}" for keyword, value in kwargs.items()]
         return f"{name}({', '.join(passed)})"
+
+    def _passed_on(self, function: Any, args: Sequence[Any]) -> list[str]:
+        """The parameters of a test's own function, whose `*args` go to the student's function, its first argument."""
+        own = inspect.getfullargspec(function).args
+        theirs = self._program.parameters(args[0].code) if args and isinstance(args[0], Expression) else []
+        return own + [name for name in theirs if name not in own]
+
+
+def _name_by_kind(value: Any) -> str:
+    kinds = {gym.Env: "env", np.random.Generator: "rng", np.ndarray: "array"}
+    fallback = "function" if callable(value) else "values"
+    return next((name for kind, name in kinds.items() if isinstance(value, kind)), fallback)
 
 
 class _Variables:

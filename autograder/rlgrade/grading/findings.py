@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, get_args
 
 from rlgrade.course.settings import Rubric
 from rlgrade.grading.attempt import Attempt
+from rlgrade.grading.prints import printed_on_a_pass
 from rlgrade.grading.rubric import with_marks
 from rlgrade.grading.trial import Trial
 from rlgrade.results import CheckResult, Curve, ExerciseResult, Finding, Kind, Verdict
 from rlgrade.testing.failure import Unjudged
+from rlgrade.text import listed
 
 if TYPE_CHECKING:
     from rlgrade.grading.diagnosis.diagnose import Cause
@@ -22,7 +24,8 @@ def exercise_result(attempt: Attempt, evidence: Evidence | None = None, remarks:
     curves = [] if evidence else [seen for seen in attempt.observations if isinstance(seen, Curve)]
     curve = curves[-1] if curves else None
     if not attempt.failed:
-        message = "\n".join(remarks)
+        printed = printed_on_a_pass(attempt) if attempt.suite.public and not evidence else []
+        message = "\n".join([*printed, *remarks])
         return ExerciseResult(attempt.exercise, points, points, "passed", message=message, checks=checks, curve=curve)
 
     # Correct work never needs these.
@@ -56,6 +59,11 @@ def exercise_result(attempt: Attempt, evidence: Evidence | None = None, remarks:
     )
     # Marked by the usual costs for now, so that which of two attempts is the better does not hang on the settings.
     return with_marks([result], Rubric())[0]
+
+
+def remarks_on(broken: Sequence[str]) -> list[str]:
+    """For a failed exercise, given those that it uses which have not passed."""
+    return [f"It uses {listed(broken)}, which may be the cause: get that right first."] if broken else []
 
 
 def _check_results(attempt: Attempt) -> list[CheckResult]:

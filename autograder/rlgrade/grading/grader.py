@@ -94,4 +94,6 @@ class Grader:
         self.observations = marking.observations
         exercises, flags = flag_losses(with_marks(exercises, settings.costs), loader, marking.tries)
         notes = [*result.notes, *loader.notes(marking.tries.ran_everything)]
+        if self._public and loader.met_breakpoint:
+            notes.append("Checks and grading pass over breakpoint(). `rlgrade debug` stops there.")
         return replace(result, exercises=exercises, notes=notes, flags=flags)

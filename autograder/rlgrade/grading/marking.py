@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from rlgrade.grading.attempt import Attempt
-from rlgrade.grading.findings import exercise_result
+from rlgrade.grading.findings import exercise_result, remarks_on
 from rlgrade.grading.follow_through import replacements_for, unhelped_evidence
 from rlgrade.grading.retrying import Tries
 from rlgrade.grading.suite import Suite
@@ -56,9 +56,8 @@ class Marking:
         if not attempt.failed:
             self._loader.release(attempt.worker)
             return exercise_result(attempt)
-        remarks = [f"It uses {listed(broken)}, which may be the cause: get that right first."] if broken else []
         with closing(attempt.worker):
-            return exercise_result(attempt, remarks=remarks)
+            return exercise_result(attempt, remarks=remarks_on(broken))
 
     def _mark_with_replacements(self, name: str, replacements: dict[str, bytes]) -> ExerciseResult:
         """The helped worker holds reference code, so only verdicts and our own words come from it."""

@@ -54,7 +54,7 @@ def draw_all(
     program = Program(submission, assignment.points)
     with (
         closing(Launcher(course.secrets, limits.memory_mb + SIMULATOR_MEMORY_MB, confinement)) as launcher,
-        closing(Loader(program, launcher, limits.cpu_seconds)) as loader,
+        closing(Loader(program, launcher, limits.cpu_seconds, course.settings)) as loader,
     ):
         worker, names = _prepared_worker(loader, assignment)
         for position, name in enumerate(names):

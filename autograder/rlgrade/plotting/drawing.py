@@ -53,7 +53,9 @@ def _explained(error: BaseException, experiment: Experiment, work: Work, patienc
     place = work.place_of(error)
     if place and isinstance(error, NotImplementedError):
         return Drawing(experiment.name, reason=f"write {place.function} first.")
-    if isinstance(error, Stalled):
+    if slip := work.slip_behind(error):
+        reason = slip
+    elif isinstance(error, Stalled):
         reason = stalled_reason(patience)
     elif isinstance(error, Misuse):
         reason = f"your code was stopped. {error}"

@@ -1,5 +1,6 @@
 """Shows the figures inside a running notebook."""
 
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -9,6 +10,7 @@ from unittest import mock
 from rlgrade.course.layout import nearest_course
 from rlgrade.plotting.experiments import experiments_of
 from rlgrade.plotting.work import Work
+from rlgrade.sandbox.worker.breakpoints import Breakpoints
 from rlgrade.stalling import PATIENCE_SECONDS
 
 
@@ -19,7 +21,7 @@ def show_figures(assignment_id: str, namespace: Mapping[str, Any]) -> None:
     from rlgrade.plotting.drawing import draw  # matplotlib is slow to import
 
     for experiment in experiments_of(nearest_course(Path.cwd()).assignment(assignment_id)):
-        with displaying_as_text():
+        with displaying_as_text(), skipping(Breakpoints()):
             drawing = draw(experiment, Work(namespace), PATIENCE_SECONDS)
         if drawing.printed:
             print(drawing.output)
@@ -28,6 +30,12 @@ def show_figures(assignment_id: str, namespace: Mapping[str, Any]) -> None:
             display(Image(drawing.png, format="png", metadata={"alt": drawing.name}))
         else:
             print(drawing.excuse)
+
+
+@contextmanager
+def skipping(breakpoints: Breakpoints) -> Iterator[None]:
+    with mock.patch.object(sys, "breakpointhook", breakpoints.skip), mock.patch("pdb.set_trace", breakpoints.skip):
+        yield
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from unittest import mock
 
+from rlgrade.sandbox.worker.printed import Printed
 from rlgrade.text import printable
 
 MOST_LINES = 20
@@ -33,7 +34,7 @@ class Excerpt:
 
 
 @contextmanager
-def printing_to(excerpt: Excerpt) -> Iterator[None]:
+def printing_to(excerpt: Excerpt | Printed) -> Iterator[None]:
     # The streams are patched, not replaced, as a logger or a progress bar holds on to the one that it first saw.
     with mock.patch.object(sys.stdout, "write", excerpt.write), mock.patch.object(sys.stderr, "write", excerpt.write):
         yield

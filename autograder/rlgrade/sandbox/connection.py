@@ -32,7 +32,7 @@ class _ReplyForm(msgspec.Struct, forbid_unknown_fields=True):
     text: str = ""
     symptom: str | None = None
     lines: list[Any] = []
-    tail: str = ""
+    output: str = ""
     printed: int = 0
     cpu: float = 0
     pid: int = 0
@@ -43,6 +43,7 @@ class _ReplyForm(msgspec.Struct, forbid_unknown_fields=True):
     set_aside: bool = False
     unsendable: bool = False
     unreceived: bool = False
+    breakpoint: bool = False
 
 
 _NOT_ABOUT_THE_EXERCISE = {
@@ -93,7 +94,7 @@ class Worker:
         self._closing = threading.Lock()
         self._budget = Budget(0, 0, 0, memory_mb)
         self.cpu = 0.0
-        self.was_killed = False
+        self.was_killed = self.met_breakpoint = False
         self.start_record()
         self.greeting = self._exchange(None)  # no student code has run yet, so this one can be believed
         self._pid = self.greeting.get("pid", 0)
@@ -151,6 +152,7 @@ class Worker:
             self.close()
             return {"stopped": "garbled"}
         self.cpu = max(self.cpu, reply.get("cpu", 0.0))
+        self.met_breakpoint |= bool(reply.get("breakpoint"))
         return reply
 
     def _hung_up(self) -> Reply:

@@ -1,22 +1,25 @@
 """Runs one exercise's public tests on the functions as they are defined right now in a notebook's kernel."""
 
-import inspect
-import textwrap
+import traceback
 from collections.abc import Mapping
-from contextlib import redirect_stdout
 from typing import Any, cast
 
+from rlgrade.course.settings import Settings
 from rlgrade.grading.attempt import Attempt
-from rlgrade.grading.findings import exercise_result
+from rlgrade.grading.findings import exercise_result, remarks_on
+from rlgrade.grading.rubric import with_marks
 from rlgrade.grading.suite import Suite
-from rlgrade.plotting.work import Place, Work
+from rlgrade.plotting.notebook import displaying_as_text, skipping
+from rlgrade.plotting.printing import printing_to
 from rlgrade.sandbox.connection import Reply, Worker
 from rlgrade.sandbox.worker import wire
+from rlgrade.sandbox.worker.breakpoints import Breakpoints
 from rlgrade.sandbox.worker.calls import Callee
-from rlgrade.sandbox.worker.serve import Printed
+from rlgrade.sandbox.worker.frames import Frame, student_frames
+from rlgrade.sandbox.worker.printed import Printed
 from rlgrade.stalling import Stalled, watchdog
+from rlgrade.student.kernel_work import KernelWork, kernel_work
 from rlgrade.submission.loading.program import Program
-from rlgrade.submission.record import Submission
 
 WALL_FACTOR = 3
 """A kernel's call is timed by the clock, so it gets more than the CPU budget."""
@@ -25,54 +28,71 @@ WALL_FACTOR = 3
 class KernelWorker:
     """Takes a worker's place, and calls the kernel's own objects."""
 
-    alive = True
-
-    def __init__(self, namespace: Mapping[str, Any]) -> None:
-        self._namespace, self._seconds = namespace, 0.0
-        self._callee = Callee(namespace.__getitem__, self._note)
-        self.first_error: tuple[BaseException, Place | None] | None = None
+    def __init__(self, work: KernelWork) -> None:
+        self.alive, self.met_breakpoint = True, False
+        self._work, self._seconds = work, 0.0
+        self._callee = Callee(work.namespace.__getitem__, self._note)
+        self._frames: list[Frame] = []
 
     def allow(self, seconds: float) -> None:
         self._seconds = seconds
 
     def request(self, _kind: str, payload: bytes, times: int | None) -> Reply:
-        printed = Printed()
-        with redirect_stdout(printed), watchdog(self._seconds * WALL_FACTOR):
+        printed, breakpoints = Printed(), Breakpoints()
+        with displaying_as_text(), printing_to(printed), skipping(breakpoints), watchdog(self._seconds * WALL_FACTOR):
             reply = self._callee.answer(payload, times)
         if reply.get("raised") == Stalled.__name__:
-            return {"stopped": "cpu", "seconds": self._seconds}
-        return cast(Reply, wire.decode(wire.encode(reply | {"tail": printed.tail})))
+            reply, self.alive = {"stopped": "cpu", "seconds": self._seconds}, False  # each other case would stall too
+        self.met_breakpoint |= breakpoints.were_met
+        reply |= {"output": printed.excerpt(), "printed": printed.count, "breakpoint": breakpoints.were_met}
+        reply["lines"], self._frames = self._frames, []
+        return cast(Reply, wire.decode(wire.encode(reply)))
 
     def _note(self, error: BaseException) -> None:
-        self.first_error = self.first_error or (error, Work(self._namespace).place_of(error))
+        self._frames = student_frames(traceback.walk_tb(error.__traceback__), self._work.module_of)
 
 
-def check_in_kernel(suite: Suite, exercise: str, namespace: Mapping[str, Any], cpu_seconds: float) -> str:
-    """What the student reads."""
-    if not callable(namespace.get(exercise)):
-        return f"{exercise} is not defined. Run its cell first."
-    submission = Submission("", suite.assignment.id, source=_source(namespace[exercise]))
-    program, worker = Program(submission, [exercise]), KernelWorker(namespace)
-    attempt = Attempt(suite, program, exercise, cast(Worker, worker), cpu_seconds).run()
-    if not attempt.failed:
-        return f"{exercise} passes its public tests. This is not final: the hidden tests go further."
-    error, place = worker.first_error or (None, None)
-    if isinstance(error, NotImplementedError) and place:
-        unwritten = "is not started" if place.function == exercise else f"needs {place.function}, which is not started"
-        return f"{exercise} {unwritten}. Once you have written it, run its cell again."
-    lines = [
-        f"{exercise} passes {len(attempt.passed)} of its {len(attempt.checks)} public tests.",
-        exercise_result(attempt).message,
-        f"It stopped in {place.function}, at {place.where}:\n    {place.code.strip()}" if place else "",
-    ]
-    return "\n".join(filter(None, lines))
+class Kernel:
+    def __init__(self, suite: Suite, namespace: Mapping[str, Any], settings: Settings) -> None:
+        self._suite, self._settings = suite, settings
+        self._work = kernel_work(suite.assignment.id, namespace)
+        self._program = Program(self._work, suite.assignment.points)
 
+    def check(self, exercise: str) -> str:
+        """What the student reads."""
+        if reason := self._why_not(exercise):
+            return reason
+        attempt, command = self._attempt(exercise), f"%rlgrade debug {self._suite.assignment.id} {exercise}"
+        used = sorted(self._program.exercises_used(exercise)) if attempt.failed else []
+        broken = [name for name in used if self._why_not(name) or self._attempt(name).failed]
+        (result,) = with_marks([exercise_result(attempt, remarks=remarks_on(broken))], self._settings.costs)
+        if attempt.failed:
+            verdict = f"{exercise} passes {len(attempt.passed)} of its {len(attempt.checks)} public tests."
+        else:
+            verdict = f"{exercise} passes its public tests. This is not final: the hidden tests go further."
+        lines = [verdict, result.message]
+        if attempt.worker.met_breakpoint:
+            lines.append(f"A check passes over breakpoint(). To stop there, run in a new cell: {command}")
+        elif attempt.failed:
+            lines.append(f"To step through the failing call, run in a new cell: {command}")
+        return "\n".join(filter(None, lines))
 
-def _source(function: Any) -> str:
-    """Only for the wording of feedback, such as the names of the parameters."""
-    try:
-        source = textwrap.dedent(inspect.getsource(function))
-        compile(source, "<cell>", "exec")
-    except (OSError, TypeError, SyntaxError):
-        return ""
-    return source
+    def debug(self, exercise: str) -> None:
+        from rlgrade.student.debugging.choosing import rerun_for
+        from rlgrade.student.debugging.session import debug
+
+        if reason := self._why_not(exercise):
+            print(reason)
+        else:
+            debug(rerun_for(self._attempt(exercise)), self._work.namespace.__getitem__, self._work.is_students)
+
+    def _why_not(self, exercise: str) -> str | None:
+        if not callable(self._work.namespace.get(exercise)):
+            return f"{exercise} is not defined. Run its cell first."
+        if self._program.binds(exercise) and exercise in self._program.unwritten:
+            return f"{exercise} is not started. Once you have written it, run its cell again."
+        return None
+
+    def _attempt(self, exercise: str) -> Attempt:
+        worker = cast(Worker, KernelWorker(self._work))
+        return Attempt(self._suite, self._program, exercise, worker, self._settings.limits.cpu_seconds).run()

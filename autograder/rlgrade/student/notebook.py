@@ -5,23 +5,20 @@ from pathlib import Path
 from typing import Any
 
 from rlgrade.course.layout import SETTINGS_FILE, Course, nearest_course
-from rlgrade.course.settings import Settings
 from rlgrade.errors import UsageError
 from rlgrade.grading.suite import Suite
 from rlgrade.plotting import show_figures
-from rlgrade.plotting.notebook import displaying_as_text
-from rlgrade.plotting.printing import Excerpt, printing_to
 from rlgrade.student.folder.blanks import refresh
 from rlgrade.student.folder.layout import folder_around
-from rlgrade.student.kernel import check_in_kernel
+from rlgrade.student.kernel import Kernel
 from rlgrade.student.portability import objection
 
-USAGE = "Use `%rlgrade check ID [EXERCISE ...]` or `%rlgrade plot ID`."
+USAGE = "Use `%rlgrade check ID [EXERCISE ...]`, `%rlgrade debug [ID] EXERCISE` or `%rlgrade plot ID`."
 
 
 def load_ipython_extension(shell: Any) -> None:
     def rlgrade(line: str) -> None:
-        """%rlgrade check ID [EXERCISE ...] runs public tests, and %rlgrade plot ID draws the experiments."""
+        """`check ID [EXERCISE ...]` runs public tests, `debug [ID] EXERCISE` opens pdb, and `plot ID` draws."""
         try:
             _run(line.split(), shell)
         except UsageError as error:
@@ -35,28 +32,38 @@ def load_ipython_extension(shell: Any) -> None:
 
 def _run(words: list[str], shell: Any) -> None:
     course = _course()
+    namespace, settings = shell.user_ns, course.settings
     match words:
         case ["check", name, *exercises]:
-            suite = Suite(course, course.assignment(name), course.settings.seed, public=True)
-            unknown = [exercise for exercise in exercises if exercise not in suite.checks]
-            if unknown:
-                raise UsageError(f"{name} has no exercise {unknown[0]}. It has {', '.join(suite.checks)}.")
+            suite = _suite(course, name, exercises)
+            kernel, cells = Kernel(suite, namespace, settings), shell.history_manager.input_hist_parsed
             for exercise in exercises or suite.checks:
-                print(_check(course.settings, suite, exercise, shell))
+                reason = objection(exercise, namespace, cells, settings) if exercise in namespace else None
+                print(reason or kernel.check(exercise))
+        case ["debug", *names, exercise] if len(names) <= 1:
+            name = names[0] if names else _assignment_with(exercise, course)
+            Kernel(_suite(course, name, [exercise]), namespace, settings).debug(exercise)
         case ["plot", name]:
-            show_figures(name, shell.user_ns)
+            show_figures(name, namespace)
         case _:
             raise UsageError(USAGE)
 
 
-def _check(settings: Settings, suite: Suite, exercise: str, shell: Any) -> str:
-    namespace, cells = shell.user_ns, shell.history_manager.input_hist_parsed
-    if exercise in namespace and (reason := objection(exercise, namespace, cells, settings)):
-        return reason
-    printed = Excerpt()
-    with displaying_as_text(), printing_to(printed):
-        verdict = check_in_kernel(suite, exercise, namespace, settings.limits.cpu_seconds)
-    return f"{printed}\n{verdict}".lstrip("\n")
+def _suite(course: Course, name: str, exercises: list[str]) -> Suite:
+    suite = Suite(course, course.assignment(name), course.settings.seed, public=True)
+    unknown = [exercise for exercise in exercises if exercise not in suite.checks]
+    if unknown:
+        raise UsageError(f"{name} has no exercise {unknown[0]}. It has {', '.join(suite.checks)}.")
+    return suite
+
+
+def _assignment_with(exercise: str, course: Course) -> str:
+    having = [each.id for each in course.assignments.values() if exercise in each.points]
+    if not having:
+        raise UsageError(f"There is no exercise {exercise}. {USAGE}")
+    if len(having) > 1:
+        raise UsageError(f"Name the assignment too, as in `%rlgrade debug {having[0]} {exercise}`.")
+    return having[0]
 
 
 def _course() -> Course:

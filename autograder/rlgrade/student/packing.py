@@ -7,6 +7,7 @@ from pathlib import Path
 from rlgrade.course.layout import Assignment
 from rlgrade.errors import UsageError
 from rlgrade.saving import save
+from rlgrade.student.selection import file_of
 from rlgrade.submission.finding.files import File
 from rlgrade.submission.finding.search import submissions_in
 from rlgrade.submission.record import Submission
@@ -31,10 +32,9 @@ def pack(work: Submission, place: Path, assignment: Assignment, target: Path) ->
 
 
 def _answer(work: Submission, place: Path) -> Files:
-    file = place / work.file if place.is_dir() else place.with_name(Path(work.file).name)
-    is_on_disk = file.is_file() and (place.is_dir() or file == place)
-    if not is_on_disk:  # it is in a zip, or a notebook writes it
-        return {f"{work.assignment}.py": work.source.encode()}
+    file = file_of(work, place)
+    if file is None:
+        return {f"{work.assignment}.py": work.originals.get("", work.source).encode()}
     suffix = ".ipynb" if work.cells else ".py"
     name = file.name if file.suffix in (".py", ".ipynb") else work.assignment + suffix
     return {name: _without_outputs(file.read_bytes()) if work.cells else file.read_bytes()}
@@ -56,7 +56,7 @@ def _helpers(work: Submission) -> Files:
     for name, source in work.helpers.items():
         is_package = any(other.startswith(f"{name}.") for other in work.helpers)
         path = name.replace(".", "/") + ("/__init__.py" if is_package else ".py")
-        files[f"own-modules/{path}"] = source.encode()
+        files[f"own-modules/{path}"] = work.originals.get(name, source).encode()
     return files
 
 

@@ -1,5 +1,6 @@
 """Shows public results, and what to do next."""
 
+import shlex
 from collections.abc import Sequence
 
 from rich.console import Console
@@ -32,11 +33,22 @@ def next_step(results: Sequence[Result]) -> str:
     return "Every public test passes. Reread the docstrings for cases that they leave out, then run `rlgrade pack`."
 
 
-def print_progress(results: Sequence[Result], console: Console) -> None:
+def debug_command(result: Result, options: Sequence[str]) -> str | None:
+    """For the first exercise that ran and failed."""
+    for exercise in result.exercises:
+        if exercise.status == "failed" and exercise.checks:
+            return shlex.join(["rlgrade", "debug", result.assignment, exercise.name, *options])
+    return None
+
+
+def print_progress(results: Sequence[Result], console: Console, options: Sequence[str] = ()) -> None:
+    """`options` are those by which `rlgrade debug` finds the same work."""
     started = [result for result in results if is_started(result)]
     shown = started or results[:1]
     for result in shown:
         print_result(result, console)
+        if command := debug_command(result, options):
+            console.print(Text(printable(f"To step through a failing call: {command}\n")), soft_wrap=True)
     others = [result.assignment for result in results if result not in shown]
     if others:
         console.print(Text(f"Not started: {', '.join(others)}", "dim"))

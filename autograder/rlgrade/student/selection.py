@@ -34,6 +34,12 @@ class Selection:
         raise UsageError(f"{self.path} holds no work on {', '.join(each.id for each in self.assignments)}.")
 
 
+def file_of(work: Submission, place: Path) -> Path | None:
+    """Where the work that was found in `place` is on disk. None if it is in a zip, or a notebook writes it."""
+    file = place / work.file if place.is_dir() else place.with_name(Path(work.file).name)
+    return file if file.is_file() and (place.is_dir() or file == place) else None
+
+
 def select(course: Course, name: str | None, path: Path | None) -> Selection:
     """`name` is an assignment or, on its own, a path. With neither, the current folder decides."""
     here = Path.cwd().resolve()

@@ -7,7 +7,6 @@ import watchfiles
 from rlgrade.errors import UsageError
 from rlgrade.grading.grader import Grader
 from rlgrade.results import Result
-from rlgrade.student.losses import checked
 from rlgrade.student.selection import Selection
 from rlgrade.submission.record import Submission
 
@@ -34,7 +33,7 @@ def results_on_save(selection: Selection, grader: Grader) -> Iterator[list[Resul
         if changed:
             seen |= {work.assignment: work for work in changed}
             last_error = ""
-            yield [checked(work, grader) for work in changed]
+            yield [grader.grade(work) for work in changed]
 
 
 def _moments(selection: Selection) -> Iterator[object]:

@@ -42,6 +42,8 @@ class Submission:
     problem: str | None = None
     """Why there is nothing to grade, in words for the student."""
     slips: tuple[Slip, ...] = ()
+    originals: dict[str, str] = field(default_factory=dict)
+    """The text as the student wrote it, of each .py file that has slips. The keys are those of `lines`."""
 
     def place(self, line: int, module: str = "") -> str:
         """A line of `source` or of a helper module, as the student would look for it."""
@@ -55,6 +57,10 @@ class Submission:
     def quoted(self, code: str, line: int, module: str = "") -> str:
         """The place, with the start of the code that is there."""
         return f"{self.place(line, module)} ({clipped(printable(' '.join(code[:200].split())), 40)})"
+
+    def is_placeholder(self, line: int, module: str = "") -> bool:
+        """Whether we wrote the line, in place of a definition that cannot be read."""
+        return any((slip.module, slip.placeholder) == (module, line) for slip in self.slips)
 
     def describe(self, slip: Slip) -> str:
         return f"Skipped {self.quoted(slip.code, slip.line, slip.module)}, because {slip.reason}"

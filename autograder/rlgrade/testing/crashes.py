@@ -4,8 +4,10 @@ import ast
 import re
 import signal
 import warnings
+from contextlib import suppress
 
 from rlgrade.sandbox.connection import Reply, is_out_of_memory
+from rlgrade.sandbox.worker.frames import MOST_FRAMES, Frame
 from rlgrade.submission.record import Submission
 from rlgrade.testing.failure import Failure, Runaway
 from rlgrade.text import clipped, printable
@@ -29,13 +31,13 @@ def failure_in(reply: Reply, submission: Submission) -> Failure:
     if reply.get("unsendable"):
         return Failure("Its result is far too large or too deeply nested.", "wrong-shape")
     raised, text = _text(reply.get("raised")), _text(reply.get("text"))
-    where = _quote(places[-1], submission) if places else ""
+    where = _traceback(places, submission)
     if is_out_of_memory(reply):
         return Runaway(_overrun_text("memory", reply) + where, "memory-hog")
     if raised == "SyntaxError" and places:
         for slip in submission.slips:
-            if (slip.module, slip.placeholder) == places[-1]:
-                return Failure(f"It needs {slip.names[0]}, which is missing. {submission.describe(slip)}")
+            if (slip.module, slip.placeholder) == places[-1][:2]:
+                return Failure(f"It needs {slip.names[0]}, which is missing. {submission.describe(slip)}{where}")
     if raised == "SystemExit":
         return Failure(f"It called sys.exit, which ends the whole program.{where}", "exits")
     if raised == "Misuse":
@@ -46,7 +48,7 @@ def failure_in(reply: Reply, submission: Submission) -> Failure:
     return Failure(words)
 
 
-def _runaway(reply: Reply, places: list[tuple[str, int]], submission: Submission) -> Runaway:
+def _runaway(reply: Reply, places: list[Frame], submission: Submission) -> Runaway:
     if reply["stopped"] == "exit":
         if reply["status"] >= 0:
             return Runaway(f"It ended its own process, as os._exit does (status {reply['status']}).", "exits")
@@ -54,11 +56,8 @@ def _runaway(reply: Reply, places: list[tuple[str, int]], submission: Submission
     text, symptom = _overrun_text(reply["stopped"], reply), _OVERRUNS[reply["stopped"]][1]
     if symptom == "never-ends" and reply.get("printed", 0) > FLOOD_CHARACTERS:
         text, symptom = f"{text} All the while it printed a flood of output.", "print-flood"
-    if not places:
-        return Runaway(text, symptom)
-    return Runaway(
-        text + _quote(places[-1] if symptom == "sleeps" else _loop_around(places, submission), submission), symptom
-    )
+    shown = places if symptom == "sleeps" else _as_far_as_the_loop(places, submission)
+    return Runaway(text + _traceback(shown, submission), symptom)
 
 
 def _overrun_text(kind: str, reply: Reply) -> str:
@@ -72,29 +71,34 @@ def _text(value: str | None) -> str:
     return clipped(printable(" ".join(text.split())), 300)
 
 
-def places_in(reply: Reply, submission: Submission) -> list[tuple[str, int]]:
-    """The student's modules and lines that were running, outermost first."""
+def places_in(reply: Reply, submission: Submission) -> list[Frame]:
+    """The student's lines that were running, outermost first."""
     places = []
-    for entry in reply.get("lines", [])[:20]:
+    for entry in reply.get("lines", [])[:MOST_FRAMES]:
         match entry:
-            case [str(module), int(line)] if 0 < line <= len(submission.lines.get(module, [])):
-                places.append((module, line))
+            case [str(module), int(line), str(name), int(folded)] if 0 < line <= len(submission.lines.get(module, [])):
+                places.append(Frame(module, line, name, folded))
     return places
 
 
-def _loop_around(places: list[tuple[str, int]], submission: Submission) -> tuple[str, int]:
-    """The outermost loop being run. The line where it happened to be stopped would differ from run to run."""
+def _as_far_as_the_loop(places: list[Frame], submission: Submission) -> list[Frame]:
+    """Up to the outermost loop being run. The line where it happened to be stopped would differ from run to run."""
     for kind in (ast.While, ast.For):
-        for module, line in places:
-            with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse("\n".join(submission.lines[module]))
-            for node in ast.walk(tree):
-                if isinstance(node, kind) and node.lineno <= line <= (node.end_lineno or 0):
-                    return module, node.lineno
-    return places[0]
+        for depth, place in enumerate(places):
+            with suppress(SyntaxError), warnings.catch_warnings(action="ignore"):  # a kernel's cell may hold magics
+                for node in ast.walk(ast.parse("\n".join(submission.lines[place.module]))):
+                    if isinstance(node, kind) and node.lineno <= place.line <= (node.end_lineno or 0):
+                        return [*places[:depth], place._replace(line=node.lineno, folded=0)]
+    return [place._replace(folded=0) for place in places[:1]]
 
 
-def _quote(place: tuple[str, int], submission: Submission) -> str:
-    module, line = place
-    where = submission.place(line, module)
-    return f"\nAt {printable(where)}:\n    {clipped(printable(submission.lines[module][line - 1].strip()), 200)}"
+def _traceback(places: list[Frame], submission: Submission) -> str:
+    lines = [""]
+    own = [place for place in places if not submission.is_placeholder(place.line, place.module)]
+    for depth, (module, line, function, folded) in enumerate(own):
+        inside = f", in {clipped(printable(' '.join(function.split())), 60)}" if len(own) > 1 else ""
+        lines.append(f"{'Then at' if depth else 'At'} {printable(submission.place(line, module))}{inside}:")
+        lines.append(f"    {clipped(printable(submission.lines[module][line - 1].strip()), 200)}")
+        if folded > 0:
+            lines.append(f"[{folded:,} more nested call{'s' * (folded > 1)} left out.]")
+    return "\n".join(lines)

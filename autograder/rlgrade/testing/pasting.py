@@ -178,6 +178,14 @@ class _Inline(ast.NodeTransformer):
     def visit_Name(self, node: ast.Name) -> ast.expr:
         return self._constants.get(node.id, node)
 
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        """The length of an inlined sequence becomes a number, so that the sequence is not written twice."""
+        match node:
+            case ast.Call(ast.Name("len"), [ast.Name(name)]):
+                if isinstance(sequence := self._constants.get(name), ast.Tuple | ast.List):
+                    return ast.Constant(len(sequence.elts))
+        return self.generic_visit(node)
+
 
 def _array(array: np.ndarray) -> str:
     dtype = "" if array.dtype == np.array(array.tolist()).dtype else f", dtype=np.{array.dtype}"

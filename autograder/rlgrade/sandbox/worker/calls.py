@@ -15,7 +15,7 @@ import numpy as np
 from rlgrade.envs import Recorder
 from rlgrade.errors import Misuse
 from rlgrade.sandbox.worker import wire
-from rlgrade.sandbox.worker.frames import student_lines
+from rlgrade.sandbox.worker.frames import student_frames
 
 METHOD = "method"
 _WATCHED = (list, tuple, dict, set, deque)
@@ -125,6 +125,6 @@ def describe(error: BaseException) -> dict[str, Any]:
     return {
         "raised": "MemoryError" if isinstance(error, MemoryError) else type(error).__name__,
         "text": str(error)[:1000],
-        "lines": student_lines(traceback.walk_tb(error.__traceback__))[-20:],
+        "lines": student_frames(traceback.walk_tb(error.__traceback__)),
         "symptom": error.symptom if isinstance(error, Misuse) else None,
     }

@@ -15,26 +15,18 @@ from typing import IO, Any, NoReturn
 import numpy as np
 
 from rlgrade.sandbox.worker import wire
+from rlgrade.sandbox.worker.breakpoints import BREAKPOINTS
 from rlgrade.sandbox.worker.calls import Callee, describe, reseed_other_generators
-from rlgrade.sandbox.worker.frames import student_lines
+from rlgrade.sandbox.worker.frames import student_frames
 from rlgrade.sandbox.worker.importer import Importer, Step
 from rlgrade.sandbox.worker.preloading import preload
+from rlgrade.sandbox.worker.printed import Printed
 from rlgrade.sandbox.worker.probe import find_breaches
 from rlgrade.sandbox.worker.signals import tell_own_signals_apart
 from rlgrade.sandbox.worker.surroundings import Surroundings
 
-_TAIL = 600
-
-
-class Printed(io.TextIOBase):
-    """Stands in for standard output: counts what is printed and keeps only the end."""
-
-    count, tail = 0, ""
-
-    def write(self, text: str) -> int:
-        self.count += len(text)
-        self.tail = (self.tail + text[-_TAIL:])[-_TAIL:]
-        return len(text)
+RECURSION_LIMIT = 5000
+"""A recursive return over a long episode is right."""
 
 
 class Session:
@@ -92,13 +84,14 @@ def _replacement(reference: Callable[..., Any]) -> Callable[..., Any]:
 
 def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
     session, printed = Session(), Printed()
-    sys.stdin, sys.stdout, sys.stderr = io.StringIO(), printed, Printed()
-    sys.setrecursionlimit(5000)  # a recursive return over a long episode is right
+    sys.stdin, sys.stdout, sys.stderr = io.StringIO(), printed, printed
+    sys.setrecursionlimit(RECURSION_LIMIT)
     warnings.simplefilter("ignore")
     tell_own_signals_apart()
 
     def reply(message: dict[str, Any]) -> None:
-        extras = {"cpu": time.process_time(), "printed": printed.count, "tail": printed.tail}
+        extras = {"cpu": time.process_time(), "printed": printed.count, "output": printed.excerpt()}
+        extras["breakpoint"] = BREAKPOINTS.were_met
         try:
             payload = wire.encode(message | extras)
         except Exception:
@@ -106,7 +99,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
         wire.send(replies, payload)
 
     def report_place(_signal: int, frame: FrameType | None) -> None:
-        reply({"lines": student_lines(traceback.walk_stack(frame))[::-1][:20]})
+        reply({"lines": student_frames(reversed(list(traceback.walk_stack(frame))))})
         os._exit(0)
 
     if sys.platform != "win32":
@@ -115,7 +108,8 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
         reply({"pid": os.getpid()})
         while True:
             request, *arguments = pickle.loads(wire.receive(requests))
-            printed.tail = ""
+            printed.clear()
+            BREAKPOINTS.were_met = False
             try:
                 message = getattr(session, request)(*arguments)
             except BaseException as error:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
+from rlgrade.sandbox.worker.breakpoints import BREAKPOINTS
 from rlgrade.sandbox.worker.importer import STUDENT_MARK
 
 _import, _import_module, _find_spec = builtins.__import__, importlib.import_module, importlib.util.find_spec
@@ -21,11 +22,14 @@ class Surroundings:
     packages: str = ""
     """The course's list, for the message."""
     is_notebook: bool = False
+    skips_breakpoints: bool = True
 
     def install(self) -> None:
         vars(builtins).update(__import__=self._import, exit=sys.exit, quit=sys.exit)
         vars(importlib).update(import_module=self._import_module)
         vars(importlib.util).update(find_spec=self._find_spec)
+        if self.skips_breakpoints:
+            sys.breakpointhook = BREAKPOINTS.skip
         if self.is_notebook:
             vars(builtins).update(display=_Inert(), get_ipython=_Inert(), In=[], Out={})
 
@@ -39,6 +43,8 @@ class Surroundings:
             self._require(dotted)
         if name.startswith("tqdm"):
             _use_text_bars()
+        if name == "pdb" and self.skips_breakpoints:  # not sooner, as pdb is slow to import
+            vars(_import_module("pdb")).update(set_trace=BREAKPOINTS.skip)
         return _import(name, globals, locals, fromlist, level)
 
     def _import_module(self, name: str, package: str | None = None) -> Any:

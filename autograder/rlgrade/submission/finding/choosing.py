@@ -30,21 +30,22 @@ def choose(student: str, candidates: list[Candidate]) -> Submission:
     notes = []
     if others:
         notes.append(f"{path} was graded, and not {shown_paths(other.module.file.path for other in others)}.")
-    helpers, slips = {}, list(code.script.slips)
+    helpers, slips, scripts = {}, list(code.script.slips), {"": code.script}
     for name, helper in best.helpers.items():
         if helper is None:
             helpers[name] = ""
         elif helper.code.problem:
             notes.append(f"{shown(helper.file.path)}, which is imported, {helper.code.problem}")
         else:
-            helpers[name] = helper.code.script.source
+            helpers[name], scripts[name] = helper.code.script.source, helper.code.script
             slips += [replace(slip, module=name) for slip in helper.code.script.slips]
     source, cells = code.script.source, tuple(code.script.cells)
     submission = Submission(student, best.assignment.id, path, source, helpers, cells, slips=tuple(slips))
     notes += map(submission.describe, slips[:MOST_SLIP_NOTES])
     if len(slips) > MOST_SLIP_NOTES:
         notes.append(f"{len(slips) - MOST_SLIP_NOTES} more pieces of code could not be read, and were skipped.")
-    return replace(submission, notes=tuple(notes))
+    originals = {name: script.original for name, script in scripts.items() if script.slips and script.original}
+    return replace(submission, notes=tuple(notes), originals=originals)
 
 
 def shown(path: str) -> str:

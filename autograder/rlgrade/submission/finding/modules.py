@@ -65,8 +65,9 @@ class Module:
     def _script(self, content: bytes | dict[int, str]) -> Script:
         if not isinstance(content, bytes):
             return join_cells(content, self._python)
-        lines, slips = recover(decode(content).split("\n"), lambda some: readable(some, self._python))
-        return Script("\n".join(lines), slips=slips)
+        text = decode(content)
+        lines, slips = recover(text.split("\n"), lambda some: readable(some, self._python))
+        return Script("\n".join(lines), slips=slips, original=text)
 
     def written_modules(self) -> list["Module"]:
         """The .py files that a notebook's %%writefile cells would put beside it."""

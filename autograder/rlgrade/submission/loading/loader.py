@@ -10,6 +10,7 @@ from rlgrade.course.settings import Settings
 from rlgrade.errors import GraderFault
 from rlgrade.sandbox.connection import Reply, Worker
 from rlgrade.sandbox.launcher import Launcher
+from rlgrade.sandbox.worker.importer import Step
 from rlgrade.sandbox.worker.surroundings import Surroundings
 from rlgrade.submission.loading.plans import Mode, Plan
 from rlgrade.submission.loading.program import Program
@@ -33,7 +34,7 @@ class Loader:
         submission = program.submission
         self._packages = import_names(settings) if settings else set()
         own = {submission.assignment, *(name.partition(".")[0] for name in submission.helpers)}
-        self._surroundings = Surroundings(
+        self.surroundings = Surroundings(
             frozenset(self._packages | own) if settings else None,
             ", ".join(settings.packages) if settings else "",
             is_notebook=bool(submission.cells),
@@ -80,6 +81,18 @@ class Loader:
     def was_interrupted(self) -> bool:
         return any(worker.was_killed for worker in self._modes)
 
+    @property
+    def met_breakpoint(self) -> bool:
+        return any(worker.met_breakpoint for worker in self._modes)
+
+    def steps_run_by(self, worker: Worker) -> tuple[list[Step], dict[str, list[Step]]]:
+        """Those of the main module, and those of each helper."""
+        plan = self.program.plan(self._modes[worker])
+        return [plan.step(each) for each in self._to_run(plan.main)], self._helper_steps(plan)
+
+    def _helper_steps(self, plan: Plan) -> dict[str, list[Step]]:
+        return {name: [plan.step(each) for each in self._to_run(helper)] for name, helper in plan.helpers.items()}
+
     def _finish_with(self, worker: Worker) -> None:
         if self._modes[worker] is Mode.SLICED and worker.alive:
             self._idle.append(worker)
@@ -96,9 +109,9 @@ class Loader:
 
     def _run_statements(self, worker: Worker, plan: Plan, replacements: dict[str, bytes]) -> bool:
         """False if a statement ended the worker. It is left out from then on."""
-        helpers = {name: [plan.step(each) for each in self._to_run(helper)] for name, helper in plan.helpers.items()}
+        helpers = self._helper_steps(plan)
         worker.allow(self._seconds)
-        worker.request("begin", self.program.submission.assignment, helpers, replacements, self._surroundings)
+        worker.request("begin", self.program.submission.assignment, helpers, replacements, self.surroundings)
         seconds: dict[Statement, float] = {}
         for statement in self._to_run(plan.main):
             started, cpu = time.monotonic(), worker.cpu
@@ -143,7 +156,7 @@ class Loader:
         """True if there have been too many to try again."""
         self._runaways += 1
         places = places_in(reply, self.program.submission)
-        running = [self.program.statement_at(module, line) for module, line in places if module]
+        running = [self.program.statement_at(module, line) for module, line, *_ in places if module]
         culprits = [each for each in running if each and not each.is_definition][-1:]
         if not places and statement.imported_packages & set(plan.helpers):  # somewhere in a helper
             unneeded = [each for each in plan.statements if each.module and not self.program.needs(each)]

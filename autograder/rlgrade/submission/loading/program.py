@@ -146,7 +146,7 @@ class Program:
 
     def parameters(self, name: str) -> list[str]:
         """Of a function, or of a class's `__init__`. Empty if they cannot be passed by keyword."""
-        definition = self.function_or_class(name)
+        definition = self.function_or_class(name) or self._imported_definition(name)
         if isinstance(definition, ast.ClassDef):
             methods = {node.name: node for node in definition.body if isinstance(node, ast.FunctionDef)}
             if "__init__" not in methods or len(methods["__init__"].args.posonlyargs) > 1:
@@ -156,6 +156,11 @@ class Program:
         if definition is None or definition.args.posonlyargs:
             return []
         return [argument.arg for argument in definition.args.args]
+
+    def _imported_definition(self, name: str) -> ast.FunctionDef | ast.ClassDef | None:
+        nodes = [statement.node for helper in self._helpers.values() for statement in helper]
+        found = [node for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name]
+        return found[0] if len(found) == 1 else None
 
     def exercises_used(self, name: str) -> set[str]:
         return self._everywhere.names_reached([name]) & set(self.exercises) - {name}

@@ -19,6 +19,8 @@ class Script:
     slips: list[Slip] = field(default_factory=list)
     written_files: dict[str, str] = field(default_factory=dict)
     """What the %%writefile cells would write, by path."""
+    original: str = ""
+    """A .py file's text, before any slip was left out."""
 
 
 def code_cells(data: bytes) -> dict[int, str]:

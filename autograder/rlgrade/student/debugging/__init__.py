@@ -1,0 +1,1 @@
+"""Runs a public test's call again in the student's own process, under pdb."""
