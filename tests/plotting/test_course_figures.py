@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 
+from rlgrade.course.importing import import_solution
 from rlgrade.course.layout import load_course
 from rlgrade.course.solution import Solution
 from rlgrade.plotting import Lab
@@ -17,7 +18,7 @@ each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS.values(), id
 def reference_figure(assignment_id, name):
     assignment = ASSIGNMENTS[assignment_id]
     (experiment,) = [each for each in experiments_of(assignment) if each.name == name]
-    solution = Solution.load(assignment.solution)
+    solution = Solution(vars(import_solution(assignment.solution)))
     return experiment.run(Lab({need: solution[need] for need in experiment.needs}, lambda done, total: None))
 
 

@@ -23,7 +23,7 @@ def test_work_under_way_comes_before_earlier_assignments(course, handout, rlgrad
     )
     (handout / "assignments/hw2_mdp/hw2_mdp.py").write_text(source)
     output = rlgrade("check")[1]
-    assert "Hint: Weight each reward by its probability." in output
+    assert "failed: dp-reward-unweighted" in output
     assert output.endswith("Next: fix mdp_from_env in hw2_mdp.py.\n")
 
 

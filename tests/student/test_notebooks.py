@@ -1,11 +1,13 @@
+import msgspec
 import nbclient
 import nbformat
 import pytest
+from jupyter_client.manager import run_kernel
 
 import rlgrade
 from rlgrade.course.layout import load_course
 from rlgrade.grading.suite import Suite
-from rlgrade.student.kernel import check_in_kernel
+from rlgrade.student.kernel import Kernel
 
 from .answering import fill_in
 
@@ -63,17 +65,84 @@ def test_a_check_uses_the_kernel_as_it_is_now(handout):
     undefined, raising, wrong, right, misspelt = printed(cells, "%rlgrade")
     assert "Run its cell first" in undefined
     assert "NameError" in raising
-    assert "at line 2 of its cell" in raising
-    assert "Hint: It moves away from the target" in wrong
+    assert "At line 2 of its cell" in raising
+    assert "%rlgrade debug hw3_prediction constant_step_update" in wrong
+    assert "expected:" in wrong
     assert "passes its public tests" in right
     assert "has no exercise misspelt" in misspelt
 
 
-def test_an_endless_loop_in_the_kernel_is_stopped(course):
-    namespace = {}
-    exec("def td_error(*args):\n    while True:\n        pass", namespace)
+def test_an_endless_loop_in_the_kernel_is_stopped_and_its_prints_shown(released_course):
+    namespace, course = {}, released_course
+    exec("def td_error(*args):\n    print('starting')\n    while True:\n        pass", namespace)
     suite = Suite(course, course.assignment("hw3_prediction"), 0, public=True)
-    assert "an endless loop" in check_in_kernel(suite, "td_error", namespace, cpu_seconds=0.05)
+    limits = msgspec.structs.replace(course.settings.limits, cpu_seconds=0.1)
+    text = Kernel(suite, namespace, msgspec.structs.replace(course.settings, limits=limits)).check("td_error")
+    assert "an endless loop" in text
+    assert "It printed:\n    starting" in text
+
+
+@pytest.fixture(scope="module")
+def run_cell(released_course):
+    """Runs code in one kernel, types `keys` at its prompts, and gives all that it printed."""
+    with run_kernel(cwd=released_course.root) as kernel:
+
+        def run(code, keys=()):
+            texts, keys = [], list(keys)
+            reply = kernel.execute_interactive(
+                code,
+                allow_stdin=True,
+                stdin_hook=lambda message: kernel.input(keys.pop(0)),
+                output_hook=lambda message: texts.append(message["content"].get("text", "")),
+                timeout=120,
+            )
+            assert (reply["content"]["status"], keys) == ("ok", []), reply["content"]
+            return "".join(texts)
+
+        run("%load_ext rlgrade.student.notebook")
+        yield run
+
+
+CHECK, DEBUG = "%rlgrade check hw1_returns discounted_return", "%rlgrade debug discounted_return"
+OPENING = "def discounted_return(rewards, gamma):\n"
+
+
+def test_a_crash_shows_its_frames_and_is_debugged_where_it_arose(run_cell):
+    run_cell("def share(x, n):\n    return int(x) // n")
+    run_cell(f"{OPENING}    return share(gamma, 0)")
+    outer = "At line 2 of its cell, in discounted_return:\n    return share(gamma, 0)\n"
+    assert outer + "Then at line 2 of its cell, in share:" in run_cell(CHECK)
+    output = run_cell(DEBUG, ["p 'n is', n", "u", "p sorted(locals())", "q"])
+    assert "('n is', 0)" in output
+    assert "'gamma', 'rewards']" in output
+
+
+def test_a_breakpoint_is_passed_over_by_a_check_and_stops_the_debugger(run_cell):
+    right = "return sum(r * gamma**t for t, r in enumerate(rewards))"
+    run_cell(f"{OPENING}    seen = 'here'; print(seen)\n    breakpoint()\n    {right}")
+    output = run_cell(CHECK)
+    assert "passes its public tests" in output
+    assert (output.count("It printed:\n    here"), output.count("passes over breakpoint()")) == (1, 1)
+    output = run_cell(DEBUG, ["p seen * 2", "c"])
+    assert "herehere" in output
+    assert "It returned" in output
+
+
+def test_a_wrong_result_is_stepped_through(run_cell):
+    run_cell(f"{OPENING}    total = 12345.0\n    return total")
+    assert "12346.0" in run_cell(DEBUG, ["n", "p total + 1", "q"])
+
+
+def test_a_body_above_a_leftover_raise_fails_as_in_the_terminal(run_cell, check):
+    source = f"{OPENING}    total = sum(rewards)\n    raise NotImplementedError"
+    run_cell(source)
+    assert check("hw1_returns", source).exercises[0].message in run_cell(CHECK).replace(" of its cell", "")
+
+
+def test_a_broken_prerequisite_is_pointed_out(run_cell):
+    run_cell("def returns_to_go(rewards, gamma):\n    raise NotImplementedError")
+    run_cell(f"{OPENING}    return returns_to_go(rewards, gamma)[0]")
+    assert "It uses returns_to_go, which may be the cause" in run_cell(CHECK)
 
 
 def test_a_check_fails_a_package_that_only_the_kernel_has(handout):

@@ -5,8 +5,6 @@ from dataclasses import replace
 import pytest
 
 from rlgrade.grading.grader import Grader
-from rlgrade.student.losses import too_new_notes
-from rlgrade.submission.record import Submission
 from rlgrade.zipping import unzipped, zipped
 
 from .answering import answer_in
@@ -116,9 +114,17 @@ def test_what_grading_flags_is_shown(hw1, solved, rlgrade, monkeypatch, command)
     assert rlgrade(command, "hw1_returns")[1].count("rollout was lost.") == 1
 
 
-def test_what_the_courses_python_cannot_read_is_named():
-    newer = "x = 1\nmatch x:\n    case _: pass\n"
-    work = Submission("", "hw1_returns", "hw1_returns.py", newer, {"tools": newer, "plain": "x = 1"})
-    in_file, in_module = too_new_notes(work, "3.9")  # real settings start at 3.11, which may be this Python
-    assert in_file.startswith("Grading uses Python 3.9, which cannot read line")
-    assert ("of hw1_returns.py:" in in_file, "of your module tools:" in in_module) == (True, True)
+def test_a_helper_with_a_slip_is_packed_as_written_and_its_reason_given_once(handout, hw1, solved, rlgrade):
+    tools = "def total(values)\n    return float(sum(values))\n"
+    (hw1.parent / "tools.py").write_text(tools)
+    hw1.write_text("from tools import total\n" + solved.replace("float(np.sum(", "total(("))
+    assert rlgrade("pack")[1].count("Python cannot read it") == 1
+    assert packed(handout)["own-modules/tools.py"] == tools.encode()
+    assert "line 1 of your module tools" in rlgrade("check", "submit/hw1_returns.zip")[1]
+
+
+def test_work_with_a_slip_inside_a_zip_is_packed_as_written(handout, solved, rlgrade):
+    source = f"{solved}\ndef spare(x)\n    return x\n".encode()
+    (handout / "mine.zip").write_bytes(zipped({"answers.py": source}))
+    assert rlgrade("pack", "mine.zip")[0] == 0
+    assert packed(handout) == {"hw1_returns.py": source}

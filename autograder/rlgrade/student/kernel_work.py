@@ -12,6 +12,7 @@ from pathlib import Path
 from types import FrameType, FunctionType
 from typing import Any
 
+from rlgrade.course.importing import PREFIX
 from rlgrade.submission.record import Submission
 
 _CELL = "cell "
@@ -30,8 +31,9 @@ class KernelWork(Submission):
         if frame.f_globals is self.namespace:
             return True
         file = Path(frame.f_code.co_filename)
-        is_library = file.is_relative_to(sys.prefix) or frame.f_globals.get("__name__", "").startswith("rlgrade")
-        return file.is_relative_to(Path.cwd()) and not is_library
+        is_library = file.is_relative_to(sys.prefix) or "site-packages" in file.parts
+        is_ours = str(frame.f_globals.get("__name__")).startswith(("rlgrade.", PREFIX))  # such as a test's lambda
+        return not is_library and not is_ours and file.is_relative_to(Path.cwd())
 
     def module_of(self, frame: FrameType) -> str | None:
         if not self.is_students(frame):
