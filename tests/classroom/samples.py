@@ -18,9 +18,9 @@ def grade(student, *failures, assignment=HW1, **result_fields):
     return Grade(student, assignment, Result(student.label, assignment, exercises, 0, **result_fields))
 
 
-def lost(points, **fields):
+def lost(points, evidence="", **fields):
     if mistake := fields.get("mistake"):
-        finding = Finding(mistake, "slip", fields.get("diagnosis", mistake), cost=points)
+        finding = Finding(mistake, "slip", fields.get("diagnosis", mistake), evidence, cost=points)
         fields |= {"mistakes": [mistake], "findings": [finding]}
     return ExerciseResult("rollout", 20 - points, 20, "failed", **fields)
 

@@ -26,8 +26,8 @@ def browser():
 
 @pytest.fixture
 def page(browser, tmp_path):
-    message = f"A slip.\n    rollout(env, act, 1)\n    got {MARKUP}{'9' * 300}"
-    slip = lost(12, mistake="slip", diagnosis="A slip.", message=message, curve=CURVE, checks=[CheckResult("t", False)])
+    evidence = f"    rollout(env, act, 1)\n    got {MARKUP}{'9' * 300}"
+    slip = lost(12, evidence, mistake="slip", diagnosis="A slip.", curve=CURVE, checks=[CheckResult("t", False)])
     grades = [
         grade(Student("Élève"), slip, notes=[MARKUP], file=MARKUP),
         grade(Student("s02"), slip),

@@ -12,6 +12,8 @@ from rlgrade.grading.terminal import print_result
 from rlgrade.sandbox.connection import Worker
 from rlgrade.submission.finding import find_submissions
 
+from ..intake.forms import notebook
+
 NAME = "discounted_return"
 
 
@@ -39,6 +41,23 @@ def test_a_slip_costs_one_function_and_is_shown_once(edited):
 def test_a_harmless_bad_line_is_no_flag(edited):
     result = edited("def rollout(", "!pip install tqdm\nprint(“hi”)\ndef rollout(")
     assert (result.score, result.flags, len(result.notes)) == (100, [], 2)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "score", "flagged"),
+    [
+        ("import numpy as np", "import numpy as np\nprint(“hi”)", 100, []),
+        ("def rollout(", 'if __name__ == "__main__":\n    print(f"{seen["v"]}")\ndef rollout(', 100, []),
+        ("def rollout(", "def rollout((", 80, ["rollout"]),
+    ],
+)
+def test_a_notebook_with_a_slip(grader, course, tmp_path, old, new, score, flagged):
+    hw1 = course.assignment("hw1_returns")
+    first, *others = hw1.solution.read_text().replace(old, new, 1).split("\ndef ")
+    (tmp_path / "hw1_returns.ipynb").write_text(notebook(first, *(f"def {cell}" for cell in others)))
+    result = grader.grade(find_submissions(tmp_path, [hw1])[0])
+    assert (result.score, [flag.partition(":")[0] for flag in result.flags]) == (score, flagged)
+    assert ("cannot read it" in result.exercises[5].message) == bool(flagged)
 
 
 def test_a_misspelt_name_is_pointed_out(edited):
