@@ -114,7 +114,9 @@ def action_drawn_again(learner: Learner, a: int, a_next: int) -> int:
 @mistake("sarsa-stale-action", MISCONCEPTION, parts.action_to_take)
 def first_action_for_ever(learner: Learner, a: int, a_next: int) -> int:
     """You keep taking the episode's first action. Advance the action together with the state."""
-    return a
+    # A draw with one outcome: a replay would else take the draw for the target to be that of the action.
+    actions = np.arange(learner.Q.shape[1])
+    return int(learner.rng.choice(len(actions), p=1.0 * (actions == a)))
 
 
 @mistake("sarsa-action-from-old-state", MISCONCEPTION, parts.action_for_target)

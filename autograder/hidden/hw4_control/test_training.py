@@ -29,6 +29,8 @@ def step_sizes(exercise, alpha):
 def expect_same(only, student, solution, exercise, *args, seed, draws=0, scale=1):
     """`args` are those of the loop, without `rng`. `scale` is the size of the rewards."""
     may_choose_early = exercise in ("train_q_learning", "train_expected_sarsa")
+    # To count near ties as ties is allowed, and moves an expectation a little.
+    ties_matter = exercise == "train_expected_sarsa" and only != "episode_returns" and args[0].action_space.n > 1
     same_loop(
         student[exercise],
         solution[exercise],
@@ -38,8 +40,7 @@ def expect_same(only, student, solution, exercise, *args, seed, draws=0, scale=1
         only=only,
         draws=draws,
         free_after=stays_in_its_state if may_choose_early else None,
-        # To count near ties as ties is allowed, and moves an expectation a little.
-        atol=1e-4 * scale + 4e-8 if exercise == "train_expected_sarsa" and only != "episode_returns" else 1e-12 * scale,
+        atol=1e-4 * scale + 4e-8 if ties_matter else 1e-12 * scale,
     )
 
 
@@ -125,10 +126,11 @@ def test_ties(student, solution, exercise, seed):
 
 
 @grades("train_sarsa", slow=True)
-def test_action_at_truncation(student, solution, exercise, seed):
+@pytest.mark.parametrize("epsilon", [0.9, 0.15])
+def test_action_at_truncation(student, solution, exercise, seed, epsilon):
     """At truncation, the action in the target is drawn like any other"""
     env = Scripted(2, 3, [([0, 1, 0, 1, 0, 1], [1, 2, 4, 3, 2.5], "truncated")], bonus=0.5)
-    expect_same("hidden draws", student, solution, exercise, env, 1, 0.5, 0.75, schedule(0.9), seed=seed, draws=30)
+    expect_same("hidden draws", student, solution, exercise, env, 1, 0.5, 0.75, schedule(epsilon), seed=seed, draws=30)
 
 
 @grades(*TRAINERS, weight=0.5, diagnose=False)

@@ -11,6 +11,7 @@ import numpy as np
 from rlgrade.errors import Misuse
 
 STEP_BUDGET = 25_000
+TOO_MANY_STEPS = "too-many-steps"
 
 
 class Recorder(gym.Wrapper):
@@ -49,7 +50,8 @@ class Recorder(gym.Wrapper):
             raise Misuse(f"It called env.step again after a step that returned {ending}=True.", f"steps-when-{ending}")
         self._steps_left -= 1
         if self._steps_left < 0:
-            raise Misuse(f"It was still going after {self._step_budget:,} environment steps, far more than is needed.")
+            text = f"It was still going after {self._step_budget:,} environment steps, far more than is needed."
+            raise Misuse(text, TOO_MANY_STEPS)
         if self._valid is None:
             action = np.array(action)
         elif type(action) is not int or action not in self._valid:

@@ -21,6 +21,7 @@ TILTS = np.array([-5, -2, -0.8, -0.3, -0.12, 0.12, 0.3, 0.8, 2, 5])
 SUSPICION = 4.0
 """Evidence above this is not enough to fail, and earns a look at four times as many draws."""
 MOST_TIMES = 16
+CLOSER_LOOK_RUNS = 12
 MOST_OPTIONS_COUNTED = 8
 Subject = Literal["actions", "first hidden draw", "last hidden draw", "repeats", "outcomes"]
 _WORDS: dict[Subject, tuple[str, str]] = {
@@ -47,13 +48,15 @@ class Draw:
 def expect_likely(run_again: Callable[[], list[Draw]], at_least: int) -> None:
     """Gathers draws until there are `at_least` of each subject, and more while they look suspicious."""
     by_subject: dict[Subject, list[Draw]] = defaultdict(list)
-    wanted, next_weighing = at_least, 1
+    wanted, next_weighing, spare_runs = at_least, 1, CLOSER_LOOK_RUNS if leniency.get().looks_closer else 0
     for runs in itertools.count(1):
         for draw in run_again():
             if max(draw.probabilities) < 1 - 1e-12:
                 by_subject[draw.subject].append(draw)
         fewest = min(map(len, by_subject.values()), default=wanted)
         is_enough = fewest >= wanted or runs >= wanted
+        if is_enough and spare_runs and by_subject:
+            is_enough, spare_runs = False, spare_runs - 1
         if is_enough or (fewest >= next_weighing and leniency.get().diagnosing):
             next_weighing = 2 * fewest  # most wrong theories show at once, which spares the other runs
             suspicion = max((_weigh(draws) for draws in by_subject.values()), default=0)

@@ -11,6 +11,8 @@ class Leniency:
     absolute: float = 0.0
     relative: float = 0.0
     """Extra tolerance, for results that are right except for their precision."""
+    looks_closer: bool = False
+    """Whether to gather more random choices, as two mistakes both fit the usual number."""
 
 
 leniency: ContextVar[Leniency] = ContextVar("leniency", default=Leniency())  # noqa: B039 - it is frozen

@@ -96,7 +96,7 @@ class _Diagnostician:
             self._smallest(evidence, (member,), ()) if evidence else self._smallest(_clearest(needing), theory, rest)
         )
         has_rivals = with_rivals and member.change is not None and not member.is_general
-        return Cause([member, *(self._search.rivals(theory, member) if has_rivals else [])], evidence)
+        return Cause(self._search.with_rivals(theory, member) if has_rivals else [member], evidence)
 
     def _saw_the_rest_right(self, theory: Theory, set_aside: list[Trial]) -> bool:
         """A symptom may account for every case, and then nothing is known of the values."""

@@ -10,9 +10,10 @@ import numpy as np
 
 from rlgrade.course.solution import Solution
 from rlgrade.envs.probes import Obliging
+from rlgrade.envs.recorder import TOO_MANY_STEPS
 from rlgrade.errors import GraderFault
 from rlgrade.grading.attempt import Attempt
-from rlgrade.grading.diagnosis.suspect import Theory
+from rlgrade.grading.diagnosis.suspect import CLOSER_LOOK, Theory
 from rlgrade.grading.trial import Trial, answered_by
 from rlgrade.rl.dice import TooManyBranches
 from rlgrade.sandbox.connection import Reply
@@ -75,7 +76,7 @@ class Retrials:
         self._is_retrying = True
         self._note_progress()
         absolute, relative = (max(each.slack[i] for each in theory) for i in (0, 1))
-        token = leniency.set(Leniency(True, absolute, relative))
+        token = leniency.set(Leniency(True, absolute, relative, CLOSER_LOOK in theory))
         try:
             with (
                 np.errstate(all="ignore"),
@@ -96,6 +97,8 @@ class Retrials:
         if isinstance(trial.failure, Runaway):
             never_ends = self._own_reply(mistaken, trial.exchanges[-1].call).get("raised") == "TimeoutError"
             return Fit.UNDECIDED if never_ends else Fit.CONTRADICTED, trial.failure
+        if trial.failure and trial.failure.symptom == TOO_MANY_STEPS and any(each.change for each in theory):
+            return Fit.UNDECIDED, trial.failure  # whether a mistaken learner gets lost too is a matter of luck
         if not trial.check.grading.diagnose and not any(each.repair or any(each.slack) for each in theory):
             return self._judge_by_sitting(trial, mistaken)
         try:

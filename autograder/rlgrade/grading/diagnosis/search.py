@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rlgrade.grading.diagnosis.retrial import Fit, Retrials, cost_of
-from rlgrade.grading.diagnosis.suspect import Suspect, Theory
+from rlgrade.grading.diagnosis.suspect import CLOSER_LOOK, Suspect, Theory
 from rlgrade.grading.diagnosis.suspects import Lineup
 from rlgrade.grading.trial import Trial
 from rlgrade.testing.failure import Runaway
@@ -50,15 +50,19 @@ class Search:
     def is_complete(self, theory: Theory) -> bool:
         return next(self.misfits(theory), None) is None
 
-    def rivals(self, theory: Theory, member: Suspect) -> list[Suspect]:
-        """Other declared mistakes that do as well in its place."""
+    def with_rivals(self, theory: Theory, member: Suspect) -> list[Suspect]:
+        """It and the other declared mistakes that do as well in its place, less any that a closer look rules out."""
         rest = without(theory, member)
         probe = next(self.misfits(rest))
         others = [each for each in self._addable(rest) if not each.is_general and each.id != member.id]
         fitting = [
             each for each in others if self._accounts_for(rest, (each,), probe) and self.is_complete((*rest, each))
         ]
-        return list({each.id: each for each in fitting}.values())
+        if not fitting:
+            return [member]
+        candidates = [member, *fitting]
+        standing = [each for each in candidates if self.is_complete((*rest, each, CLOSER_LOOK))]
+        return list({each.id: each for each in standing or candidates}.values())
 
     def _extend(self, theory: Theory, with_pairs: bool) -> Theory | None:
         if self.is_complete(theory):

@@ -33,5 +33,8 @@ class Suspect:
         return self.change is not None or self.distort is not None
 
 
+CLOSER_LOOK = Suspect("", "slip", "")
+"""No mistake. A theory that has it is tried on more random choices."""
+
 Theory = tuple[Suspect, ...]
 """Mistakes that a function may have together."""
