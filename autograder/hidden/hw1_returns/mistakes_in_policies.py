@@ -20,7 +20,7 @@ def as_wide_as_the_largest_action(actions: np.ndarray, n_actions: int) -> int:
     return actions.max() + 1
 
 
-@mistake("policy-whole-columns", MISCONCEPTION, parts.mark_actions)
+@mistake("policy-whole-columns", SLIP, parts.mark_actions)
 def whole_columns(policy: np.ndarray, actions: np.ndarray) -> None:
     """Every row gets the actions of all states. Index with a row and a column together, and share no row."""
     policy[:, actions] = 1.0
@@ -32,7 +32,7 @@ def action_zero_unmarked(policy: np.ndarray, actions: np.ndarray) -> None:
     policy[np.arange(len(actions)), actions] = actions > 0
 
 
-@mistake("policy-action-for-probability", MISCONCEPTION, parts.mark_actions)
+@mistake("policy-action-for-probability", SLIP, parts.mark_actions)
 def marked_with_the_action(policy: np.ndarray, actions: np.ndarray) -> None:
     """Your table holds the action's number where its probability, 1, belongs."""
     policy[np.arange(len(actions)), actions] = actions
@@ -56,7 +56,7 @@ def squeezed(policy: np.ndarray) -> np.ndarray:
     return policy.squeeze()
 
 
-@mistake("sample-wrong-row", MISCONCEPTION, parts.row_of)
+@mistake("sample-wrong-row", SLIP, parts.row_of)
 def first_row(policy: np.ndarray, state: int) -> np.ndarray:
     """You draw from the first state's row, whatever the state."""
     return policy[0]

@@ -33,7 +33,7 @@ def through_a_logarithm(gamma: float, delays: np.ndarray) -> np.ndarray:
     return np.exp(delays * np.log(gamma))
 
 
-@mistake("ret-first-discounted", MISCONCEPTION, parts.delays)
+@mistake("ret-first-discounted", SLIP, parts.delays)
 def delays_from_one(n_rewards: int) -> np.ndarray:
     """You discount the immediate reward too. It counts in full: the first power of gamma is 0."""
     return np.arange(1, n_rewards + 1)
@@ -104,7 +104,7 @@ def first_step_unfilled(n_rewards: int) -> Iterable[int]:
     return reversed(range(1, n_rewards))
 
 
-@mistake("ret-one-term-only", MISCONCEPTION, parts.total)
+@mistake("ret-one-term-only", SLIP, parts.total)
 def last_term_only(terms: np.ndarray) -> float:
     """Only one reward counts. Look for = where += belongs, or a return inside the loop."""
     return float(terms[-1:].sum())

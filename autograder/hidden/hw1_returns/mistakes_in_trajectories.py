@@ -129,7 +129,7 @@ def last_step_unrecorded(run: Run) -> bool:
     return not (run.terminated or run.truncated)
 
 
-@mistake("rollout-acts-twice", MISCONCEPTION, parts.decide)
+@mistake("rollout-acts-twice", SLIP, parts.decide)
 def asked_again_for_the_record(run: Run, act: Act) -> Decision:
     """You call act twice in a step. A random policy then gives two different actions: call it once."""
     return Decision(taken=act(run.s), recorded=act(run.s))
@@ -231,13 +231,13 @@ def added_within_a_step(of_action: float, of_transition: float) -> float:
     return of_action + of_transition
 
 
-@mistake("trajectory-last-step-only", MISCONCEPTION, parts.product)
+@mistake("trajectory-last-step-only", SLIP, parts.product)
 def last_factor_only(factors: list[float]) -> float:
     """Only the last step counts: you overwrite the product where you should multiply into it."""
     return product(factors[-1:])
 
 
-@mistake("trajectory-first-step-only", MISCONCEPTION, parts.product)
+@mistake("trajectory-first-step-only", SLIP, parts.product)
 def first_factor_only(factors: list[float]) -> float:
     """Only the first step counts. Is your return inside the loop?"""
     return product(factors[:1])

@@ -70,7 +70,7 @@ def own_state_value_unweighted(P: np.ndarray, V: np.ndarray) -> np.ndarray:
     return np.broadcast_to(V[:, None], P.shape[:2])
 
 
-@mistake("dp-transposed", MISCONCEPTION, parts.expected_next_value)
+@mistake("dp-transposed", SLIP, parts.expected_next_value)
 def transposed(P: np.ndarray, V: np.ndarray) -> np.ndarray:
     """You read the transitions backwards, from the next state to this one. The next state is the last axis."""
     return P.transpose(2, 1, 0) @ V
@@ -135,7 +135,7 @@ def possible_actions_equal(policy: np.ndarray) -> np.ndarray:
     return possible / possible.sum(axis=1, keepdims=True)
 
 
-@mistake("dp-mean-for-sum", MISCONCEPTION, parts.total_per_state)
+@mistake("dp-mean-for-sum", SLIP, parts.total_per_state)
 def mean_for_sum(weighted: np.ndarray) -> np.ndarray:
     """You average the weighted values. The weights sum to 1 already, so add them up."""
     return weighted.mean(axis=1)
@@ -152,7 +152,7 @@ def last_action_value(Q: np.ndarray) -> np.ndarray:
     return Q[:, -1]
 
 
-@mistake("dp-wrong-axis", MISCONCEPTION, parts.total_per_state)
+@mistake("dp-wrong-axis", SLIP, parts.total_per_state)
 def total_per_action(weighted: np.ndarray) -> np.ndarray:
     """You reduce over states where you should reduce over actions."""
     return weighted.sum(axis=0)
@@ -248,3 +248,9 @@ def tied_actions_added(Q: np.ndarray) -> np.ndarray:
     """When actions tie, you return the sum of their numbers. Pick one of them."""
     is_best = np.equal(Q, Q.max(axis=1, keepdims=True))
     return is_best @ np.arange(Q.shape[1])
+
+
+@mistake("dp-policy-table", SLIP, parts.policy_from_q, not_in=["policy_iteration"])
+def table_of_probabilities(Q: np.ndarray) -> np.ndarray:
+    """You return a table of probabilities, where one action per state is asked for."""
+    return np.eye(Q.shape[1])[parts.best_actions(parts.compared_values(Q))]

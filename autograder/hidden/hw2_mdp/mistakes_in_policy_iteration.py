@@ -46,7 +46,7 @@ def state_zero_overlooked(changed: np.ndarray) -> bool:
     return not np.flatnonzero(changed).any()
 
 
-@mistake("dp-stable-if-any", MISCONCEPTION, parts.is_stable)
+@mistake("dp-stable-if-any", SLIP, parts.is_stable)
 def any_state_decides(changed: np.ndarray) -> bool:
     """You stop as soon as any one state keeps its action. The policy is stable only when all do."""
     return not changed.all()

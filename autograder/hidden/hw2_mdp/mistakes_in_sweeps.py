@@ -58,7 +58,7 @@ def one_sweep_in_place(backup: Backup, V: np.ndarray) -> tuple[np.ndarray, float
     return swept_in_place(backup, V), 0.0
 
 
-@mistake("dp-alias", MISCONCEPTION, parts.sweep_numbers)
+@mistake("dp-alias", SLIP, parts.sweep_numbers)
 def two_sweeps(n_states: int) -> Iterable[int]:
     """You stop after two sweeps. That happens when the old and new values become one array, so that the change looks
     like zero. Assigning an array does not copy it."""
@@ -142,7 +142,7 @@ def spread(change: np.ndarray) -> float:
     return np.ptp(change)
 
 
-@mistake("dp-delta-not-reset", MISCONCEPTION, parts.delta_after, alike="never-ends")
+@mistake("dp-delta-not-reset", SLIP, parts.delta_after, alike="never-ends")
 def delta_not_reset(delta: float, change: float) -> float:
     """The largest change is never cleared between sweeps."""
     return max(delta, change)
@@ -151,7 +151,7 @@ def delta_not_reset(delta: float, change: float) -> float:
 # Deciding to stop
 
 
-@mistake("dp-stop-flipped", MISCONCEPTION, parts.has_settled, alike="dp-one-sweep")
+@mistake("dp-stop-flipped", SLIP, parts.has_settled, alike="dp-one-sweep")
 def stop_flipped(V: np.ndarray, V_new: np.ndarray, delta: float, tol: float) -> bool:
     """Your stopping test points the wrong way: you stop while values are still changing."""
     return delta >= tol or delta == 0

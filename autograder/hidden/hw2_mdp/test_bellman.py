@@ -101,7 +101,7 @@ def test_all_sizes_of_value(student, solution, kind):
 
 def expect_greedy(student, solution, P, R, V, gamma):
     got, expected = student.policy_from_v(P, R, V, gamma), solution.policy_from_v(P, R, V, gamma)
-    expect_as_good(got, expected, solution.q_from_v(P, R, V, gamma))
+    expect_as_good(got, expected, solution.action_scores(P, R, V, gamma))
 
 
 def with_close_rewards(P, V, gamma, Q):

@@ -49,7 +49,7 @@ def nothing_without_first_visit(estimator: Estimator, episode: Episode, t: int) 
     return estimator.first_visit and parts.is_first_visit(episode, t)
 
 
-@mistake("mc-seen-not-reset", MISCONCEPTION, parts.is_counted)
+@mistake("mc-seen-not-reset", SLIP, parts.is_counted)
 def seen_not_reset(estimator: Estimator, episode: Episode, t: int) -> bool:
     """A state counts once in all, not once per episode. Clear what you have seen at each new episode."""
     is_new = not estimator.counts[episode.states[t]]
@@ -102,7 +102,7 @@ def first_step_dropped(episode: Episode) -> Episode:
     return episode._replace(states=episode.states[1:], rewards=episode.rewards[1:])
 
 
-@mistake("q-skip-last-update", MISCONCEPTION, parts.lined_up)
+@mistake("q-skip-last-update", SLIP, parts.lined_up)
 def last_step_dropped(episode: Episode) -> Episode:
     """The last step of each episode is left out of the updates."""
     return episode._replace(states=episode.states[:-1], rewards=episode.rewards[:-1])
@@ -178,7 +178,7 @@ def bootstraps(estimator: Estimator, episode: Episode) -> float:
     return 0.0 if episode.terminated else estimator.V[episode.states[-1]]
 
 
-@mistake("mc-return-not-reset", MISCONCEPTION, parts.value_of_the_end)
+@mistake("mc-return-not-reset", SLIP, parts.value_of_the_end)
 def return_carried_over(estimator: Estimator, episode: Episode) -> float:
     """The return carries over from one episode into the next. Start it at 0 each time."""
     G = carried = estimator.notes.get("return", 0.0)
@@ -194,7 +194,7 @@ def undiscounted(r: float, gamma: float, later_return: float) -> float:
     return r + later_return
 
 
-@mistake("ret-first-discounted", MISCONCEPTION, parts.earlier_return)
+@mistake("ret-first-discounted", SLIP, parts.earlier_return)
 def first_reward_discounted(r: float, gamma: float, later_return: float) -> float:
     """Your return discounts the immediate reward too."""
     return gamma * (r + later_return)
@@ -265,3 +265,19 @@ def first_update_jumps(alpha: float | None, count: int) -> bool:
 def unvisited_states_nan(estimator: Estimator) -> np.ndarray:
     """A state that was never visited comes out as nan, as 0 / 0 does. It keeps its starting value of 0."""
     return np.where(estimator.counts == 0, np.nan, estimator.V) if estimator.alpha is None else estimator.V
+
+
+@mistake("mc-is-td", OTHER_ALGORITHM, parts.mc_prediction, each=[False, True])
+def one_step_targets(
+    episodes: Iterable[Episode], n_states: int, gamma: float, alpha: float | None, first_visit: bool, skips: bool
+) -> np.ndarray:
+    """You learn from the reward and the next state's value, which is TD(0). Monte Carlo learns from whole returns."""
+    V, counts = np.zeros(n_states), np.zeros(n_states)
+    for states, rewards, terminated in episodes:
+        for t, (s, r) in enumerate(zip(states, rewards, strict=False)):
+            if skips and first_visit and s in states[:t]:
+                continue
+            counts[s] += 1
+            next_value = 0 if terminated and t == len(rewards) - 1 else V[states[t + 1]]
+            V[s] += (1 / counts[s] if alpha is None else alpha) * (r + gamma * next_value - V[s])
+    return V

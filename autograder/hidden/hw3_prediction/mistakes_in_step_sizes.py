@@ -66,7 +66,7 @@ def whole_mean(value: float, target: float, count: int) -> float:
     return (value * (count - 1) + target) // count
 
 
-@mistake("q-bracket", MISCONCEPTION, parts.sample_average_update)
+@mistake("q-bracket", SLIP, parts.sample_average_update)
 def only_old_value_divided(value: float, target: float, count: int) -> float:
     """The count divides the old value but not the target. Put their difference in brackets."""
     return value + target - value / count

@@ -36,7 +36,7 @@ def no_bootstrap(step: Transition) -> float:
     return 0.0
 
 
-@mistake("td-terminal-old-value-lost", MISCONCEPTION, parts.old_value)
+@mistake("td-terminal-old-value-lost", SLIP, parts.old_value)
 def terminal_old_value_lost(step: Transition) -> float:
     """On a terminal step you do not subtract V[s]. Only the bootstrap term goes."""
     return 0.0 if step.terminated else step.V[step.s]
@@ -84,7 +84,7 @@ def blend_added(old: float, size: float, delta: float) -> float:
     return 2 * old + size * delta
 
 
-@mistake("q-bracket", MISCONCEPTION, parts.corrected)
+@mistake("q-bracket", SLIP, parts.corrected)
 def bracket(old: float, size: float, delta: float) -> float:
     """The step size multiplies the target but not the old value. Put their difference in brackets."""
     return size * (old + delta)
@@ -132,7 +132,7 @@ def terminal_no_alpha(step: Transition, alpha: float) -> None:
     learn(step, 1.0 if step.terminated else alpha)
 
 
-@mistake("q-skip-last-update", MISCONCEPTION, parts.learn)
+@mistake("q-skip-last-update", SLIP, parts.learn)
 def terminal_step_skipped(step: Transition, alpha: float) -> None:
     """You do not learn from a terminal step. Its reward is often the one that matters most."""
     if not step.terminated:
@@ -154,7 +154,7 @@ def last_step_only(run: Run) -> bool:
     return run.terminated or run.truncated
 
 
-@mistake("td-state-advanced-early", MISCONCEPTION, parts.update_after_step)
+@mistake("td-state-advanced-early", SLIP, parts.update_after_step)
 def state_advanced_early(run: Run, V: np.ndarray, r: float, alpha: float, gamma: float) -> None:
     """Each update uses the new state for both s and s_next. Update first, and then move on."""
     parts.td0_update(V, run.s_next, r, run.s_next, episodes.ends_bootstrap(run), alpha, gamma)
@@ -172,7 +172,7 @@ def values_from_the_episodes_start(run: Run, V: np.ndarray, r: float, alpha: flo
     V[run.s] += pair[0] - before
 
 
-@mistake("td-policy-ignored", MISCONCEPTION, parts.probabilities_to_act_on)
+@mistake("td-policy-ignored", OTHER_ALGORITHM, parts.probabilities_to_act_on)
 def uniform_actions(run: Run, policy: np.ndarray) -> np.ndarray:
     """Your actions do not follow the policy: draw each from the current state's row."""
     return np.full(policy.shape[1], 1 / policy.shape[1])
@@ -183,12 +183,13 @@ def likeliest_action(run: Run, policy: np.ndarray) -> np.ndarray:
     return np.eye(policy.shape[1])[policy[run.s].argmax()]
 
 
-@uniform_actions.also(parts.probabilities_to_act_on)
+@mistake("sample-wrong-row", SLIP, parts.probabilities_to_act_on)
 def row_of_state_zero(run: Run, policy: np.ndarray) -> np.ndarray:
+    """You draw from the same row of the policy at every step. Use the current state's."""
     return policy[0]
 
 
-@uniform_actions.also(parts.probabilities_to_act_on)
+@row_of_state_zero.also(parts.probabilities_to_act_on)
 def row_of_the_first_state(run: Run, policy: np.ndarray) -> np.ndarray:
     if run.t == 0:
         run.notes["first state"] = run.s
@@ -209,3 +210,18 @@ def action_kept_in_the_same_state(run: Run, policy: np.ndarray, rng: np.random.G
     if run.t == 0 or run.s != run.notes["drawn in"]:
         run.notes["drawn in"], run.notes["action"] = run.s, choose(run, policy, rng)
     return run.notes["action"]
+
+
+@mistake("td-is-monte-carlo", OTHER_ALGORITHM, parts.update_after_step, each=["forwards", "backwards", "first visits"])
+def whole_returns(run: Run, V: np.ndarray, r: float, alpha: float, gamma: float, order: str) -> None:
+    """You wait for the episode's end and learn from whole returns, which is Monte Carlo. TD(0) learns at every step,
+    from the reward and the next state's value."""
+    steps = run.notes.setdefault(f"episode {run.episode}", [])
+    steps.append((run.s, r))
+    if not episodes.is_over(run):
+        return
+    states = [s for s, _ in steps]
+    for t in reversed(range(len(steps))) if order == "backwards" else range(len(steps)):
+        if order != "first visits" or states.index(states[t]) == t:
+            G = sum(gamma**k * reward for k, (_, reward) in enumerate(steps[t:]))
+            V[states[t]] += alpha * (G - V[states[t]])

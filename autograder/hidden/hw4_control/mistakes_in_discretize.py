@@ -78,7 +78,7 @@ def one_cell_short(observation: Array, low: Array, high: Array, bins: Array) -> 
     return (observation - low) / (high - low) * (bins - 1)
 
 
-@mistake("bin-toward-zero", MISCONCEPTION, parts.position_in_cells)
+@mistake("bin-toward-zero", SLIP, parts.position_in_cells)
 def cut_before_shifting(observation: Array, low: Array, high: Array, bins: Array) -> Array:
     """You convert to an integer before shifting by low, which merges the cells on either side of zero."""
     width = (high - low) / bins

@@ -52,7 +52,7 @@ def values_from_the_episodes_start(learner: Learner, s: int) -> np.ndarray:
     return learner.run.notes["Q"][s]
 
 
-@mistake("q-shared-rows", MISCONCEPTION, episodes.new_table)
+@mistake("q-shared-rows", SLIP, episodes.new_table)
 def shared_rows(shape: tuple[int, ...]) -> np.ndarray:
     """All states share one row: [row] * n repeats the same object."""
     row = np.zeros(shape[1])
@@ -111,15 +111,15 @@ def action_drawn_again(learner: Learner, a: int, a_next: int) -> int:
     return a if episodes.is_over(learner.run) else parts.choose(learner, learner.run.s)
 
 
-@mistake("sarsa-stale-action", MISCONCEPTION, parts.action_to_take)
+@mistake("sarsa-stale-action", SLIP, parts.action_to_take)
 def first_action_for_ever(learner: Learner, a: int, a_next: int) -> int:
     """You keep taking the episode's first action. Advance the action together with the state."""
-    # A draw with one outcome: a replay would else take the draw for the target to be that of the action.
-    actions = np.arange(learner.Q.shape[1])
-    return int(learner.rng.choice(len(actions), p=1.0 * (actions == a)))
+    if not episodes.is_over(learner.run):
+        parts.choose(learner, learner.run.s)  # or a replay would take the target's draw for that of the action
+    return a
 
 
-@mistake("sarsa-action-from-old-state", MISCONCEPTION, parts.action_for_target)
+@mistake("sarsa-action-from-old-state", SLIP, parts.action_for_target)
 def action_from_old_state(learner: Learner, a: int) -> int:
     """You choose the next action from the row of the state just left."""
     return 0 if learner.run.terminated else parts.choose(learner, learner.run.s)

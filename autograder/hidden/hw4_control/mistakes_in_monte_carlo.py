@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 
+import gymnasium as gym
 import numpy as np
 
 from rlgrade.testing import MISCONCEPTION, OTHER_ALGORITHM, SLIP, mistake
 
 from ..parts.episodes import Run
 from . import parts
-from .parts import Learner, Pair, Step, counted_visits, returns_of
+from .parts import Learned, Learner, Pair, Schedule, Step, counted_visits, returns_of
 
 TD_LOOPS = ("train_sarsa", "train_q_learning", "train_expected_sarsa")
 
@@ -59,7 +60,7 @@ def first_step_dropped(learner: Learner, steps: list[Step]) -> list[Step]:
     return steps[1:]
 
 
-@mistake("q-skip-last-update", MISCONCEPTION, parts.steps_to_learn_from)
+@mistake("q-skip-last-update", SLIP, parts.steps_to_learn_from)
 def last_step_dropped(learner: Learner, steps: list[Step]) -> list[Step]:
     """The last step of each episode is left out of the updates."""
     return steps[:-1]
@@ -77,7 +78,7 @@ def summed_forwards(learner: Learner, steps: list[Step]) -> list[Step]:
     return returns_of(learner, steps[::-1])[::-1]
 
 
-@mistake("mc-return-not-reset", MISCONCEPTION, parts.returns_of)
+@mistake("mc-return-not-reset", SLIP, parts.returns_of)
 def return_carried_over(learner: Learner, steps: list[Step]) -> list[Step]:
     """The return carries over from one episode into the next. Start it at 0 each time."""
     carried = ((0, 0), learner.run.notes.get("return", 0.0))
@@ -171,7 +172,7 @@ def undiscounted(r: float, gamma: float, later_return: float) -> float:
     return r + later_return
 
 
-@mistake("ret-first-discounted", MISCONCEPTION, parts.earlier_return)
+@mistake("ret-first-discounted", SLIP, parts.earlier_return)
 def first_reward_discounted(r: float, gamma: float, later_return: float) -> float:
     """Your return discounts the immediate reward too."""
     return gamma * (r + later_return)
@@ -181,3 +182,18 @@ def first_reward_discounted(r: float, gamma: float, later_return: float) -> floa
 def added_to_the_running_return(r: float, gamma: float, later_return: float) -> float:
     """Your recursion adds to the running return where it should replace it."""
     return later_return + r + gamma * later_return
+
+
+@mistake("mc-is-td", OTHER_ALGORITHM, parts.train_mc_control)
+def q_learning_for_monte_carlo(
+    env: gym.Env, n_episodes: int, alpha: float | None, gamma: float, epsilon: Schedule, rng: np.random.Generator
+) -> Learned:
+    """You learn from the reward and the next state's values, which is Q-learning. Monte Carlo learns from whole
+    returns, when the episode has ended."""
+
+    def update(learner: Learner, a: int, r: float) -> None:
+        learner.counts[learner.run.s, a] += 1
+        learner.alpha = parts.monte_carlo_step_size(alpha, learner.counts[learner.run.s, a])
+        parts.q_learning_update(learner, a, r)
+
+    return parts.train_one_step_method(Learner(env, alpha, gamma, epsilon, rng), n_episodes, update)

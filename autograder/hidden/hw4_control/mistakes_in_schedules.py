@@ -7,7 +7,7 @@ from rlgrade.testing import MISCONCEPTION, OTHER_ALGORITHM, SLIP, mistake
 from . import parts
 
 
-@mistake("decay-min-for-max", MISCONCEPTION, parts.floored)
+@mistake("decay-min-for-max", SLIP, parts.floored)
 def ceiling(value: float, end: float) -> float:
     """Your floor acts as a ceiling: epsilon should never go below end."""
     return min(value, end)
@@ -24,7 +24,7 @@ def floor_at_zero(value: float, end: float) -> float:
     return max(value, 0.0)
 
 
-@mistake("decay-precedence", MISCONCEPTION, parts.straight_line)
+@mistake("decay-precedence", SLIP, parts.straight_line)
 def only_end_divided(episode: int, start: float, end: float, duration: int) -> float:
     """Brackets are missing or misplaced, so epsilon does not fall at the right pace. Check what is divided, or raised
     to the power."""
@@ -88,6 +88,11 @@ def line_that_falls_by_one(episode: int, start: float, end: float, duration: int
 @mistake("decay-other-formula", OTHER_ALGORITHM, parts.decayed)
 def gap_decays(episode: int, start: float, end: float, rate: float) -> float:
     """You use another decay formula. This one multiplies start by rate once per episode, and stops at end."""
+    return end + (start - end) * rate**episode
+
+
+@gap_decays.also(parts.exponential_epsilon)
+def gap_decays_and_needs_no_floor(episode: int, start: float, end: float, rate: float) -> float:
     return end + (start - end) * rate**episode
 
 

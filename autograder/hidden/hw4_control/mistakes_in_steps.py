@@ -30,7 +30,7 @@ def gamma_on_difference(u: Update, next_value: float, at_the_end_too: bool) -> f
     return target + (1 - u.gamma) * u.Q[u.s, u.a] if at_the_end_too or not u.terminated else target
 
 
-@mistake("q-terminal-old-value-lost", MISCONCEPTION, parts.target_of)
+@mistake("q-terminal-old-value-lost", SLIP, parts.target_of)
 def terminal_old_value_lost(u: Update, next_value: float) -> float:
     """On a terminal step you do not subtract the old value. Only the bootstrap term goes."""
     return u.r + u.Q[u.s, u.a] if u.terminated else updates.bootstrapped(u.r, u.gamma, next_value)
@@ -125,7 +125,7 @@ def terminal_no_alpha(u: Update, target: float) -> None:
     learn(u._replace(alpha=1.0) if u.terminated else u, target)
 
 
-@mistake("q-skip-last-update", MISCONCEPTION, parts.learn)
+@mistake("q-skip-last-update", SLIP, parts.learn)
 def terminal_step_skipped(u: Update, target: float) -> None:
     """You do not learn from a terminal step. Its reward is often the one that matters most."""
     if not u.terminated:
@@ -164,7 +164,7 @@ def next_state_moved(u: Update, target: float) -> None:
     learn(u._replace(s=u.s_next), target)
 
 
-@mistake("es-divides-by-states", MISCONCEPTION, parts.expected_value)
+@mistake("es-divides-by-states", SLIP, parts.expected_value)
 def divides_by_states(u: Update, epsilon: float) -> float:
     """You spread epsilon over the number of states. len(Q) counts rows; the actions are its columns."""
     row = parts.next_row(u)
@@ -244,7 +244,7 @@ def policy_of_the_old_state(u: Update, epsilon: float) -> float:
     return exploration.action_probabilities(u.Q[u.s], epsilon) @ parts.next_row(u)
 
 
-@mistake("es-mean-for-sum", MISCONCEPTION, parts.expected_value)
+@mistake("es-mean-for-sum", SLIP, parts.expected_value)
 def mean_for_sum(u: Update, epsilon: float) -> float:
     """You average the weighted values. The weights sum to 1 already, so add them up."""
     row = parts.next_row(u)
@@ -265,6 +265,11 @@ def each_tie_gets_it_all(best: np.ndarray) -> np.ndarray:
 def exploration_share_lost(best: np.ndarray) -> np.ndarray:
     """The best actions miss their share of the exploration, so your probabilities sum to less than 1."""
     return ~best / len(best)
+
+
+@exploration_share_lost.also(exploration.mixed)
+def greedy_share_overwrites(rate: float, exploring: np.ndarray, greedy: np.ndarray) -> np.ndarray:
+    return np.where(greedy > 0, (1 - rate) * greedy, rate * exploring)
 
 
 @mistake("es-epsilon-undivided", MISCONCEPTION, exploration.exploring_shares, not_in=DRAWING)

@@ -107,13 +107,20 @@ def test_episode_returns(student, solution, exercise, seed, ending, n_episodes):
 
 @grades(*TRAINERS, weight=2, slow=True)
 @pytest.mark.parametrize(
-    "epsilons, draws", [((0.7, 0.0, 0.25, 1.0, 0.7), 600), ((0.0,), 0), ((0.0, 1.0), 0), ((0.4,), 200)]
+    "env, n_episodes, epsilons, draws",
+    [
+        (RandomMDP(3, 3, ending=0, time_limit=4), 1, (0.9,), 48),  # short enough to follow every hidden draw
+        (RandomMDP(3, 3, ending=0.2), 30, (0.7, 0.0, 0.25, 1.0, 0.7), 600),
+        (RandomMDP(3, 3, ending=0.2), 30, (0.0,), 0),
+        (RandomMDP(3, 3, ending=0.2), 30, (0.0, 1.0), 0),
+        (RandomMDP(3, 3, ending=0.2), 30, (0.4,), 200),
+    ],
 )
-def test_exploration(student, solution, exercise, seed, epsilons, draws):
+def test_exploration(student, solution, exercise, seed, env, n_episodes, epsilons, draws):
     """Actions are epsilon-greedy on the current Q, with each episode's epsilon"""
     # With gamma 0 the table is right whatever the target's mistakes, so those do not hide the actions.
     alpha = step_sizes(exercise, 0.5)[0]
-    args = (RandomMDP(3, 3, ending=0.2), 30, alpha, 0.0, schedule(*epsilons))
+    args = (env, n_episodes, alpha, 0.0, schedule(*epsilons))
     expect_same("actions", student, solution, exercise, *args, seed=seed, draws=draws)
 
 

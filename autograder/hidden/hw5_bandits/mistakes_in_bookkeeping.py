@@ -10,7 +10,7 @@ from . import parts
 from .parts import move_mean, update_estimates
 
 
-@mistake("mean-count-not-stored", MISCONCEPTION, parts.counted)
+@mistake("mean-count-not-stored", SLIP, parts.counted)
 def counted_on_a_copy(counts: np.ndarray, arm: int) -> np.ndarray:
     """The pull is not counted in the caller's array."""
     return counts + (np.arange(len(counts)) == arm)
@@ -63,7 +63,7 @@ def old_mean_not_subtracted(mean: float, reward: float, n: float) -> float:
     return mean + reward / n
 
 
-@mistake("q-bracket", MISCONCEPTION, parts.new_mean)
+@mistake("q-bracket", SLIP, parts.new_mean)
 def no_brackets(mean: float, reward: float, n: float) -> float:
     """Only the mean is divided by the count. Put the difference in brackets."""
     return mean + reward - mean / n

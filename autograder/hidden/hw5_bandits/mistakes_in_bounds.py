@@ -11,13 +11,13 @@ from . import parts
 from .parts import Formula, ucb1_bounds, untried_first, z_score
 
 
-@mistake("ucb-untried-by-mean", MISCONCEPTION, parts.untried)
+@mistake("ucb-untried-by-mean", SLIP, parts.untried)
 def untried_by_mean(counts: np.ndarray, means: np.ndarray) -> np.ndarray:
     """You take an arm whose mean is 0 for one that is untried. Only its count says that."""
     return means == 0
 
 
-@mistake("ucb-count-plus-one", MISCONCEPTION, parts.untried_first)
+@mistake("ucb-count-plus-one", SLIP, parts.untried_first)
 def plus_one_in_place_of_a_check(counts: np.ndarray, means: np.ndarray, formula: Formula) -> np.ndarray:
     """You add one to the counts, which changes every bonus. Handle untried arms separately, and leave the counts be."""
     return formula(counts + 1) if counts.any() else means
@@ -33,7 +33,7 @@ def plus_one_on_the_clock_too(counts: np.ndarray, means: np.ndarray, c: float) -
     return parts.optimistic(means, parts.ucb1_bonus(counts.sum() + 1, counts + 1, parts.bonus_weight(c)))
 
 
-@mistake("ucb-untried-zero", MISCONCEPTION, parts.untried_first)
+@mistake("ucb-untried-zero", SLIP, parts.untried_first)
 def untried_score_zero(counts: np.ndarray, means: np.ndarray, formula: Formula) -> np.ndarray:
     """An untried arm gets an ordinary score, so it can lose to the others. It always comes first."""
     return np.where(counts == 0, 0, formula(np.maximum(counts, 1))) if counts.any() else means
@@ -114,7 +114,7 @@ def maximum_from_zero(bounds: np.ndarray) -> Any:
     return int(bounds.clip(min=0).argmax())
 
 
-@mistake("ucb-bound-for-arm", MISCONCEPTION, parts.best_arm)
+@mistake("ucb-bound-for-arm", SLIP, parts.best_arm)
 def bound_for_arm(bounds: np.ndarray) -> Any:
     """You return the highest bound. Return the arm that has it."""
     return bounds.max() if np.isfinite(bounds).all() else int(bounds.argmax())

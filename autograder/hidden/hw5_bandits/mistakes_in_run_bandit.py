@@ -29,7 +29,7 @@ def summed(counts: np.ndarray, means: np.ndarray, arm: int, reward: float) -> No
     means[arm] += reward
 
 
-@mistake("bandit-counted-twice", MISCONCEPTION, parts.learn)
+@mistake("bandit-counted-twice", SLIP, parts.learn)
 def counted_twice(counts: np.ndarray, means: np.ndarray, arm: int, reward: float) -> None:
     """Each pull is counted twice. update_estimates counts it already."""
     counts[arm] += 1
@@ -93,7 +93,7 @@ def old_step(env: gym.Env, arm: int, t: int) -> float:
     return float(reward)
 
 
-@mistake("bandit-observation-for-reward", MISCONCEPTION, parts.pull)
+@mistake("bandit-observation-for-reward", SLIP, parts.pull)
 def observation_for_reward(env: gym.Env, arm: int, t: int) -> float:
     """Your rewards are always 0, like the observation. The reward is the second thing that step returns."""
     return env.step(arm)[0]
@@ -111,7 +111,7 @@ def own_first_round(choose: Choose, counts: np.ndarray, means: np.ndarray, t: in
     return Decision(t, t) if t < len(counts) else decide(choose, counts, means, t)
 
 
-@mistake("bandit-chooses-twice", MISCONCEPTION, parts.decide)
+@mistake("bandit-chooses-twice", SLIP, parts.decide)
 def asked_again_for_the_pull(choose: Choose, counts: np.ndarray, means: np.ndarray, t: int) -> Decision:
     """You call choose twice for one pull. A random rule then gives two different arms: call it once."""
     return Decision(recorded=parts.ask(choose, counts, means), pulled=parts.ask(choose, counts, means))
@@ -129,7 +129,7 @@ def asked_first_for_the_record(env: gym.Env, choose: Choose, horizon: int) -> tu
     return recorded, rewards
 
 
-@mistake("bandit-arguments-swapped", MISCONCEPTION, parts.ask)
+@mistake("bandit-arguments-swapped", SLIP, parts.ask)
 def means_first(choose: Choose, counts: np.ndarray, means: np.ndarray) -> int:
     """You pass means and counts to choose in the wrong order."""
     return choose(means, counts)

@@ -62,7 +62,7 @@ def array_action(run: Run, a: int) -> None:
     take(run, np.array([a]))  # type: ignore[arg-type]
 
 
-@mistake("loop-stale-state", MISCONCEPTION, episodes.advance)
+@mistake("loop-stale-state", SLIP, episodes.advance)
 def stale_state(run: Run) -> None:
     """Your state never advances: every step is treated as if it began in the episode's first state."""
 
@@ -100,7 +100,7 @@ def truncation_hides_termination(run: Run) -> bool:
     return run.terminated and not run.truncated
 
 
-@mistake("q-skip-last-update", MISCONCEPTION, episodes.learns_from_step)
+@mistake("q-skip-last-update", SLIP, episodes.learns_from_step)
 def last_step_skipped(run: Run) -> bool:
     """You do not learn from the last step of an episode. Update before you leave the loop."""
     return not (run.terminated or run.truncated)
@@ -146,7 +146,7 @@ def table_reset(table: np.ndarray) -> np.ndarray:
     return episodes.new_table(table.shape)
 
 
-@mistake("eg-other-rng", MISCONCEPTION, episodes.generator, symptom="other-generator")
+@mistake("eg-other-rng", SLIP, episodes.generator, symptom="other-generator")
 def other_generator(rng: np.random.Generator) -> np.random.Generator:
     """You draw from a generator other than rng (np.random, random, a space's own or a new one), so rng's seed does not
     decide the result. Make every draw with rng."""

@@ -92,7 +92,7 @@ def error_clipped(target: float, old: float, bound: float) -> float:
     return min(max(target - old, -bound), bound)
 
 
-@mistake("q-bracket", MISCONCEPTION, updates.moved)
+@mistake("q-bracket", SLIP, updates.moved)
 def bracket(old: float, size: float, target: float) -> float:
     """The step size multiplies the target but not the old value. Put their difference in brackets."""
     return size * target

@@ -22,8 +22,10 @@ from rlgrade.testing.failure import Failure
 from rlgrade.testing.leniency import leniency
 
 SPARE_STEPS = 100_000
-SPARE_STEPS_IN_DIAGNOSIS = 3000
 """How much work hidden draws may add to a replay."""
+SPARE_STEPS_IN_DIAGNOSIS = 400
+SPARE_STEPS_IN_A_RETRIAL = 1200
+"""For all its replays together."""
 
 
 @dataclass
@@ -103,13 +105,18 @@ class _Search:
 def replay(run: Callable[[Playback], Any], env: Any, episodes: list[list[Step]]) -> Replay:
     """`run` calls the reference with its argument as both `env` and `rng`. Fails if no branch takes these steps."""
     n_steps = sum(map(len, episodes))
-    spare = SPARE_STEPS_IN_DIAGNOSIS if leniency.get().diagnosing else SPARE_STEPS
+    retrial = leniency.get()
+    spare = SPARE_STEPS
+    if retrial.diagnosing:
+        spare = min(SPARE_STEPS_IN_DIAGNOSIS, SPARE_STEPS_IN_A_RETRIAL - retrial.extra_steps)
     search = _Search(run, env, episodes, steps_left=4 * n_steps + spare)
     search.explore(_Waiting([], 0.0, 0.0), stopped_at=-1)
     while search.waiting:
         step = min(search.waiting)
         for branch in search.waiting.pop(step).values():
             search.explore(branch, step)
+    if retrial.diagnosing:
+        retrial.extra_steps += max(spare - search.steps_left, 0)
     if not search.ends:
         assert search.furthest
         raise search.furthest[1]

@@ -5,7 +5,7 @@ from rlgrade.testing.symptoms import Symptom
 
 SYMPTOMS = {
     "other-generator": Symptom(
-        MISCONCEPTION,
+        SLIP,
         "You draw from a generator other than rng (np.random, random, a space's own or a new one), so rng's seed "
         "does not decide the result. Make every draw with rng.",
     ),

@@ -4,7 +4,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True)
+@dataclass
 class Leniency:
     diagnosing: bool = False
     """If so, chance is judged more harshly: to reject a true name costs less than to give a false one."""
@@ -13,6 +13,8 @@ class Leniency:
     """Extra tolerance, for results that are right except for their precision."""
     looks_closer: bool = False
     """Whether to gather more random choices, as two mistakes both fit the usual number."""
+    extra_steps: int = 0
+    """Those that replays have spent on following hidden draws, over the whole retrial."""
 
 
-leniency: ContextVar[Leniency] = ContextVar("leniency", default=Leniency())  # noqa: B039 - it is frozen
+leniency: ContextVar[Leniency] = ContextVar("leniency", default=Leniency())  # noqa: B039 - only diagnosis changes one

@@ -16,7 +16,7 @@ SYMPTOMS = {
     "wrong-shape": Symptom(SLIP, "Your result has the wrong form. Compare it with the shapes in the docstring."),
     "input-changed": Symptom(SLIP, "Your function changes an argument that belongs to the caller. Work on a copy."),
     "copy-updated": Symptom(
-        MISCONCEPTION, "The caller's table never changes. Update it in place: a copy or a returned value is not seen."
+        SLIP, "The caller's table never changes. Update it in place: a copy or a returned value is not seen."
     ),
     "never-ends": Symptom(
         MISCONCEPTION,
@@ -31,6 +31,6 @@ SYMPTOMS = {
     ),
     "exits": Symptom(SLIP, "Your code ends the whole program. To leave a function, use return."),
     "not-repeatable": Symptom(
-        MISCONCEPTION, "Equal seeds do not give equal results: something other than the arguments affects the result."
+        SLIP, "Equal seeds do not give equal results: something other than the arguments affects the result."
     ),
 }

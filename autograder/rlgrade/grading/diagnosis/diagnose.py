@@ -1,11 +1,13 @@
 """Names the mistakes in a function that has failed. A false name is worse than none, so each needs its evidence."""
 
 import inspect
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from rlgrade.grading.attempt import Attempt
 from rlgrade.grading.diagnosis.conditions import only_when
-from rlgrade.grading.diagnosis.experiments import ignored_parameter, uses_other_generator
+from rlgrade.grading.diagnosis.experiments import depends_on, ignored_parameter, uses_other_generator
 from rlgrade.grading.diagnosis.repairs import repairs_for
 from rlgrade.grading.diagnosis.retrial import Fit, Retrials
 from rlgrade.grading.diagnosis.search import Search, without
@@ -17,6 +19,7 @@ from rlgrade.testing.failure import Runaway, Unjudged
 
 READABLE_SIZE = 45
 """A failing case shorter than this is not worth shrinking."""
+WORK_FOR_SHRINKING = 400
 LEAST_SHARE_EXPLAINED = 0.3
 """Of the failing cases, for a mistake to be named while others remain unexplained."""
 
@@ -60,11 +63,20 @@ class _Diagnostician:
     def diagnose(self) -> Diagnosis:
         if not self._failing:  # only a convergence check failed
             return Diagnosis(unexplained=self._attempt.failed[0])
-        theory = self._search.explain()
+        theory = self._explain()
         if theory is None:
             return self._in_part()
         causes = [self._cause(theory, member, with_rivals=True) for member in theory]
         return Diagnosis(causes, self._saw_the_rest_right(theory, []))
+
+    def _explain(self) -> Theory | None:
+        theory = self._search.explain()
+        for position in {member.ignores for member in theory or ()}:
+            if position is not None and depends_on(self._attempt, self._trials, position):
+                others = [each for each in self._search.suspects if each.ignores != position]
+                self._search = replace(self._search, suspects=others)
+                return self._explain()
+        return theory
 
     def _is_constant(self) -> bool:
         """A function that always gives the same has made no mistake in particular."""
@@ -139,6 +151,8 @@ class _Diagnostician:
         for member in theory:
             if member.symptom:
                 continue
+            if member.alters_reference and all(map(_gave_only_choices, self._failing)):
+                return False
             rest = without(theory, member)
             mended = [t for t in self._failing if fit(theory, t) is Fit.EXPLAINED and fit(rest, t) is Fit.CONTRADICTED]
             if (member.is_general and member.alters_reference) or len(mended) < max(
@@ -156,7 +170,11 @@ class _Diagnostician:
         if not check.is_property or check.grading.slow or size(trial.case) <= READABLE_SIZE or not attempt.worker.alive:
             return trial
 
+        work_limit = self._retrials.work + WORK_FOR_SHRINKING
+
         def fails(case: Case) -> bool:
+            if self._retrials.work > work_limit:
+                return False
             attempt.renew_budget(check)
             other = attempt.trial(check, case) if attempt.worker.alive else None
             if not other or not other.failure or isinstance(other.failure, Runaway):
@@ -173,6 +191,13 @@ def _telling_trials(attempt: Attempt) -> list[Trial]:
     seen = {None, *(trial.failure.symptom for trial in trials if trial.failure)}
     long_runs = [trial for trial in attempt.failed if trial.check.is_convergence]
     return trials + [trial for trial in long_runs if trial.failure and trial.failure.symptom not in seen]
+
+
+def _gave_only_choices(trial: Trial) -> bool:
+    """An arm or a policy agrees with a wrong theory by luck, where a number with many digits does not."""
+    last = trial.exchanges[-1] if trial.exchanges else None
+    value = last.reply.get("value") if last and not last.call.times else None
+    return isinstance(value, int | np.integer) or (isinstance(value, np.ndarray) and value.dtype.kind == "i")
 
 
 def _clearest(failing: list[Trial]) -> Trial:

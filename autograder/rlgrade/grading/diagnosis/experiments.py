@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from rlgrade.grading.attempt import Attempt
 from rlgrade.grading.diagnosis.suspect import Suspect
 from rlgrade.grading.trial import Trial, answered_by
@@ -49,6 +51,16 @@ def ignored_parameter(attempt: Attempt, failing: list[Trial], parameters: Sequen
         return None
     message = f"Your result does not change with {' or '.join(ignored)}, and the right one does."
     return Suspect("parameter-ignored", MISCONCEPTION, message, is_general=True)
+
+
+def depends_on(attempt: Attempt, trials: list[Trial], position: int) -> bool:
+    """Whether another value of this argument is seen to change a result, in calls that leave nothing to chance."""
+    calls = [each.call for trial in trials for each in trial.exchanges[-1:] if "value" in each.reply]
+    calls = [call for call in calls if isinstance(call.function, StudentFunction) and position < len(call.args)]
+    calls = [call for call in calls if not any(isinstance(arg, np.random.Generator) for arg in call.args)]
+    attempt.renew_budget(trials[0].check)
+    varied = (call for call in calls if type(call.args[position]) in (float, bool))
+    return attempt.worker.alive and any(_changes_reply(attempt.ask, call, position) for call in varied)
 
 
 def _is_plain(call: Call, n_parameters: int) -> bool:

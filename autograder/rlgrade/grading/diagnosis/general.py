@@ -3,6 +3,7 @@
 import inspect
 import itertools
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -43,7 +44,7 @@ def general_suspects(reference: Function, may_ignore: Sequence[str]) -> Iterator
 def _one_parameter(position: int, parameter: inspect.Parameter) -> Iterator[Suspect]:
     for value in _CONSTANTS.get(parameter.annotation, ()):
         message = f"Your function behaves as if {parameter.name} were always {value}."
-        yield _in_arguments("parameter-ignored", message, partial(_fixed, position, value))
+        yield replace(_in_arguments("parameter-ignored", message, partial(_fixed, position, value)), ignores=position)
     if parameter.annotation in (float, bool):
         opposite = f"not {parameter.name}" if parameter.annotation is bool else f"1 - {parameter.name}"
         message = f"Your function behaves as if {opposite} stood where {parameter.name} belongs."
@@ -59,6 +60,8 @@ def _flipped(position: int, args: Sequence[Any]) -> dict[int, Any]:
 
 
 def _copied(sources: dict[int, int], args: Sequence[Any]) -> dict[int, Any]:
+    if any(np.shape(args[position]) != np.shape(args[source]) for position, source in sources.items()):
+        raise ValueError("arrays of other shapes may broadcast without end")
     return {position: args[source] for position, source in sources.items()}
 
 
@@ -70,7 +73,8 @@ def _in_arguments(id: str, message: str, changes: Changes) -> Suspect:
 
         return distorted
 
-    return Suspect(id, MISCONCEPTION, message, is_general=True, distort=distort)
+    kind = SLIP if id == "parameters-swapped" else MISCONCEPTION
+    return Suspect(id, kind, message, is_general=True, distort=distort)
 
 
 def _with_result(alter: Function, function: Function) -> Function:

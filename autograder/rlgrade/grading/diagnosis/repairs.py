@@ -14,6 +14,7 @@ from rlgrade.grading.diagnosis.suspects import Lineup
 from rlgrade.grading.trial import Trial
 from rlgrade.rl.recording import episodes_played
 from rlgrade.sandbox.connection import Reply
+from rlgrade.sandbox.worker.calls import on_copies
 from rlgrade.testing.conversation import Answer, Call, Exchange
 from rlgrade.testing.mistakes import SLIP
 
@@ -33,7 +34,7 @@ def repairs_for(trials: list[Trial], lineup: Lineup, exercise: str) -> Iterator[
         return replace(suspect, repair=repair, symptom=None, is_general=True)
 
     if "input-changed" in symptoms:
-        yield named("input-changed", _on_replies(lambda reply, call: {"changed": {}}))
+        yield named("input-changed", _on_copies)
     if "unchanged" in symptoms:
         yield named("copy-updated", _on_replies(_returned_tables))
     if any(isinstance(arg, Recorder) for exchange in last for arg in exchange.call.args):
@@ -59,6 +60,15 @@ def _on_replies(changes: Callable[[Reply, Call], Reply]) -> Callable[[Answer], A
         return repaired
 
     return repair
+
+
+def _on_copies(answer: Answer) -> Answer:
+    def repaired(call: Call) -> Exchange:
+        # Repeated calls share their arguments, so each would see what the last one did to them.
+        exchange = answer(replace(call, function=partial(on_copies, call.function)) if call.times else call)
+        return replace(exchange, reply=exchange.reply | {"changed": {}}) if "value" in exchange.reply else exchange
+
+    return repaired
 
 
 def _obliged(habit: str, answer: Answer) -> Answer:

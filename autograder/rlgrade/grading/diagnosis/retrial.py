@@ -13,7 +13,7 @@ from rlgrade.envs.probes import Obliging
 from rlgrade.envs.recorder import TOO_MANY_STEPS
 from rlgrade.errors import GraderFault
 from rlgrade.grading.attempt import Attempt
-from rlgrade.grading.diagnosis.suspect import CLOSER_LOOK, Theory
+from rlgrade.grading.diagnosis.suspect import CLOSER_LOOK, Suspect, Theory
 from rlgrade.grading.trial import Trial, answered_by
 from rlgrade.rl.dice import TooManyBranches
 from rlgrade.sandbox.connection import Reply
@@ -24,7 +24,10 @@ from rlgrade.testing.conversation import Call, Exchange
 from rlgrade.testing.failure import Failure, Runaway
 from rlgrade.testing.leniency import Leniency, leniency
 
-PATIENCE_SECONDS = 20
+STEPS_PER_UNIT = 6
+CHEAP = 12
+"""In the units of `cost_of`."""
+PATIENCE_SECONDS = 10
 """A mistaken reference that takes this much CPU time over one case has a loop that never ends."""
 
 
@@ -46,6 +49,9 @@ class Retrials:
         self._attempt, self._lineup = attempt, attempt.suite.lineup
         self._verdicts: dict[tuple[frozenset[Any], Trial], tuple[Fit, Failure | None]] = {}
         self._replies: dict[Trial, dict[tuple[bytes, int | None, int], Exchange]] = {}
+        self._too_branched: list[tuple[set[Suspect], Trial]] = []
+        """Theories whose hidden draws were too many to follow, each with the trial."""
+        self._stalling: set[Suspect] = set()
         self._is_retrying = False
         self._watchdog = watchdog(PATIENCE_SECONDS, clock=lambda: time.process_time() if self._is_retrying else 0.0)
         self.work = 0.0
@@ -73,10 +79,15 @@ class Retrials:
         return self._verdicts[key]
 
     def _retry(self, theory: Theory, trial: Trial) -> tuple[Fit, Failure | None]:
+        if any(earlier <= set(theory) and _is_no_easier(trial, other) for earlier, other in self._too_branched):
+            return Fit.UNDECIDED, None
+        if self._stalling.intersection(theory):
+            return Fit.CONTRADICTED, trial.failure
         self._is_retrying = True
         self._note_progress()
         absolute, relative = (max(each.slack[i] for each in theory) for i in (0, 1))
-        token = leniency.set(Leniency(True, absolute, relative, CLOSER_LOOK in theory))
+        terms = Leniency(True, absolute, relative, CLOSER_LOOK in theory)
+        token = leniency.set(terms)
         try:
             with (
                 np.errstate(all="ignore"),
@@ -85,11 +96,16 @@ class Retrials:
             ):
                 return self._judge(theory, trial, mistaken)
         except TooManyBranches:
-            self.work += 200
+            self.work += 100
+            self._too_branched.append((set(theory), trial))
             return Fit.UNDECIDED, None
-        except (GraderFault, Stalled):  # the mistake has broken the reference
+        except Stalled:
+            self._stalling.add(theory[-1])
+            return Fit.CONTRADICTED, trial.failure
+        except GraderFault:  # the mistake has broken the reference
             return Fit.CONTRADICTED, trial.failure
         finally:
+            self.work += terms.extra_steps / STEPS_PER_UNIT
             self._is_retrying = False
             leniency.reset(token)
 
@@ -171,6 +187,12 @@ class Retrials:
         return answered_by(mistaken.__getitem__)(call).reply
 
 
+def _is_no_easier(trial: Trial, other: Trial) -> bool:
+    if trial.check is other.check:
+        return cost_of(trial) >= cost_of(other)
+    return cost_of(trial) > max(cost_of(other), 4 * CHEAP)
+
+
 def _key(call: Call, earlier: Counter[Any]) -> tuple[bytes, int | None, int]:
     """Tells a call from others, and from the same call made again."""
     earlier[call.payload, call.times] += 1
@@ -182,5 +204,5 @@ def cost_of(trial: Trial) -> float:
     cost = 0.0
     for exchange in trial.exchanges:
         steps = sum(map(len, exchange.memo.get("episodes", ())))
-        cost += 1 + len(exchange.call.payload) / 2000 + steps / 6 + (exchange.call.times or 0) / 300
+        cost += 1 + len(exchange.call.payload) / 2000 + steps / STEPS_PER_UNIT + (exchange.call.times or 0) / 300
     return cost

@@ -1,25 +1,29 @@
 """Looks for the mistakes that together account for everything a function did.
 
 It starts from none. It takes the cheapest cases that are not yet accounted for, and adds a mistake that accounts for
-one of them and spoils no other. If no single one does, it tries pairs.
+one of them and spoils no other. Where results are a few discrete choices, many mistakes account for a case by luck, so
+it tries every pair before it goes further down that way.
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
-from rlgrade.grading.diagnosis.retrial import Fit, Retrials, cost_of
+from rlgrade.grading.diagnosis.retrial import CHEAP, Fit, Retrials, cost_of
 from rlgrade.grading.diagnosis.suspect import CLOSER_LOOK, Suspect, Theory
 from rlgrade.grading.diagnosis.suspects import Lineup
 from rlgrade.grading.trial import Trial
 from rlgrade.testing.failure import Runaway
 
 MOST_MISTAKES = 4
-MOST_WORK = 9000
-"""About a second."""
-CHEAP = 12
+WORK_FOR_EACH_WAY = 2500
+"""In the units of `cost_of`."""
 PROBES_PER_CHECK = 2
-GUARDS = 25
+GUARDS = 16
+FIRST_GUARDS = 3
+"""Cases that a larger theory must not spoil. A few are tried before a costly probe."""
+REFUTERS = 5
 
 
 @dataclass
@@ -34,21 +38,37 @@ class Search:
     def __post_init__(self) -> None:
         self._cheapest_first = sorted(self.trials, key=lambda trial: int(cost_of(trial) // 4))
         self._visited: set[frozenset[Suspect]] = set()
+        self._refuters: list[Trial] = []
+        """The cases that refuted the latest theories, which are the likeliest to refute the next."""
+        self._work_limit = 0.0
         self.partial: list[Theory] = []
         """The theories met on the way, which account for some failures and not for all."""
 
     def explain(self) -> Theory | None:
-        theory = self._extend((), with_pairs=False)
-        if theory is None:
+        for way in (
+            lambda: self._extend((), most=2, with_pairs=False),
+            self._complete_pair,
+            lambda: self._extend((), MOST_MISTAKES, with_pairs=False),
+            lambda: self._extend((), MOST_MISTAKES, with_pairs=True),
+        ):
             self._visited.clear()
-            theory = self._extend((), with_pairs=True)
-        return None if theory is None else self._without_needless(theory)
+            self._work_limit = self.retrials.work + WORK_FOR_EACH_WAY
+            theory = way()
+            if theory is not None:
+                return self._without_needless(theory)
+        return None
 
     def misfits(self, theory: Theory) -> Iterator[Trial]:
         return (trial for trial in self._cheapest_first if self.retrials.fit(theory, trial) is Fit.CONTRADICTED)
 
     def is_complete(self, theory: Theory) -> bool:
-        return next(self.misfits(theory), None) is None
+        return not self._is_refuted(theory, itertools.chain(self._refuters, self._cheapest_first))
+
+    def _is_refuted(self, theory: Theory, trials: Iterable[Trial]) -> bool:
+        misfit = next((trial for trial in trials if self.retrials.fit(theory, trial) is Fit.CONTRADICTED), None)
+        if misfit and cost_of(misfit) <= CHEAP:
+            self._refuters = [misfit, *(each for each in self._refuters if each is not misfit)][:REFUTERS]
+        return misfit is not None
 
     def with_rivals(self, theory: Theory, member: Suspect) -> list[Suspect]:
         """It and the other declared mistakes that do as well in its place, less any that a closer look rules out."""
@@ -64,15 +84,28 @@ class Search:
         standing = [each for each in candidates if self.is_complete((*rest, each, CLOSER_LOOK))]
         return list({each.id: each for each in standing or candidates}.values())
 
-    def _extend(self, theory: Theory, with_pairs: bool) -> Theory | None:
+    def _complete_pair(self) -> Theory | None:
+        probe = self._first_probe(())
+        for pair in self._pairs(()) if probe else ():
+            if self.retrials.work > self._work_limit:
+                break
+            if self.is_complete(pair) and probe and self.retrials.fit(pair, probe) is Fit.EXPLAINED:
+                return pair
+        return None
+
+    def _pairs(self, theory: Theory) -> Iterator[Theory]:
+        declared = [each for each in self._addable(theory) if not each.is_general or not each.alters_reference]
+        return (pair for pair in itertools.combinations(declared, 2) if self._can_combine(*pair))
+
+    def _extend(self, theory: Theory, most: int, with_pairs: bool) -> Theory | None:
         if self.is_complete(theory):
             return theory
-        if len(theory) >= MOST_MISTAKES or frozenset(theory) in self._visited:
+        if len(theory) >= most or frozenset(theory) in self._visited:
             return None
         self._visited.add(frozenset(theory))
         self.partial.append(theory)
         for larger in self._steps_from(theory, with_pairs):
-            found = self._extend(larger, with_pairs)
+            found = self._extend(larger, most, with_pairs)
             if found is not None:
                 return found
         return None
@@ -91,8 +124,7 @@ class Search:
                 yield (*theory, excuse)
         first = self._first_probe(theory)
         if with_pairs and first:
-            declared = [each for (each,) in singles if not each.is_general or not each.alters_reference]
-            pairs = [pair for pair in itertools.combinations(declared, 2) if self._can_combine(*pair)]
+            pairs = self._pairs(theory)
             yield from (theory + pair for pair in pairs if self._accounts_for(theory, pair, first, is_optional=True))
 
     def _best_first(self, theory: Theory, additions: list[tuple[Suspect]], probe: Trial) -> Iterator[Theory]:
@@ -106,24 +138,26 @@ class Search:
         yield from sorted(promising, key=lambda larger: sum(1 for _ in self._cheap_misfits(larger)))
 
     def _accounts_for(self, theory: Theory, addition: Theory, probe: Trial, is_optional: bool = False) -> bool:
-        if is_optional and self.retrials.work > MOST_WORK:
+        if is_optional and self.retrials.work > self._work_limit:
             return False
         larger, fit = theory + addition, self.retrials.fit
-        guards = (trial for trial in self._cheap() if fit(theory, trial) is Fit.EXPLAINED)
-        if cost_of(probe) > CHEAP and any(
-            fit(larger, each) is Fit.CONTRADICTED for each in itertools.islice(guards, 6)
-        ):
+        candidates = itertools.chain(self._refuters, self._cheap)
+        guards = (trial for trial in candidates if fit(theory, trial) is Fit.EXPLAINED)
+        if cost_of(probe) > CHEAP and self._is_refuted(larger, itertools.islice(guards, FIRST_GUARDS)):
             return False
         if fit(larger, probe) not in (Fit.EXPLAINED, Fit.EXCUSED):
             return False
-        return not any(fit(larger, each) is Fit.CONTRADICTED for each in itertools.islice(guards, GUARDS))
+        return not self._is_refuted(larger, itertools.islice(guards, GUARDS))
 
-    def _cheap(self) -> Iterator[Trial]:
-        """The later examples of a check are the larger, and tell more mistakes apart."""
-        return (trial for trial in reversed(self.trials) if cost_of(trial) <= CHEAP and trial.check.grading.diagnose)
+    @cached_property
+    def _cheap(self) -> list[Trial]:
+        """The checks take turns. Each gives its later examples first, as the larger ones tell more mistakes apart."""
+        cheap = [trial for trial in self.trials if cost_of(trial) <= CHEAP and trial.check.grading.diagnose]
+        by_check = [list(trials)[::-1] for _, trials in itertools.groupby(cheap, key=lambda trial: trial.check)]
+        return [trial for turn in itertools.zip_longest(*by_check) for trial in turn if trial]
 
     def _cheap_misfits(self, theory: Theory) -> Iterator[Trial]:
-        return (trial for trial in self._cheap() if self.retrials.fit(theory, trial) is Fit.CONTRADICTED)
+        return (trial for trial in self._cheap if self.retrials.fit(theory, trial) is Fit.CONTRADICTED)
 
     def _probes(self, theory: Theory) -> Iterator[Trial]:
         """A few cases of each check: one that shows only one of two mistakes lets them be found one at a time."""

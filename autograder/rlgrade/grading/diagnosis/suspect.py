@@ -27,6 +27,8 @@ class Suspect:
     """An absolute and a relative tolerance, for a loss of precision."""
     symptom: str | None = None
     """It accounts for any case that fails in this way."""
+    ignores: int | None = None
+    """The position of an argument that, if this is the mistake, makes no difference."""
 
     @property
     def alters_reference(self) -> bool:

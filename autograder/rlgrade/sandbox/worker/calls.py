@@ -82,6 +82,12 @@ def write_attribute(owner: Any, name: str, index: Any, value: Any) -> None:
     getattr(owner, name)[index] = value
 
 
+def on_copies(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    return function(
+        *(copy.deepcopy(arg) if isinstance(arg, (np.ndarray, *_WATCHED)) else arg for arg in args), **kwargs
+    )
+
+
 def take_steps(make: Callable[..., Any], args: Any, steps: Any, state: Any) -> list[Any]:
     """Makes an object and calls its methods. Gives each call's result, and a copy of the `state` attributes after it.
 
