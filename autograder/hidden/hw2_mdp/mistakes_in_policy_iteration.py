@@ -98,3 +98,9 @@ def own_gamma(transitions: np.ndarray, rewards: np.ndarray, gamma: float, own: f
 def table_of_probabilities(P: np.ndarray, R: np.ndarray, gamma: float) -> np.ndarray:
     """You return a table of probabilities, where one action per state is asked for."""
     return np.eye(R.shape[1])[policy_iteration(P, R, gamma)]
+
+
+@mistake("dp-evaluated-by-one-backup", OTHER_ALGORITHM, parts.chain_values)
+def rewards_for_values(transitions: np.ndarray, rewards: np.ndarray, gamma: float) -> np.ndarray:
+    """You value each policy by its next reward alone, as one backup from zero does. Evaluate it until it settles."""
+    return rewards

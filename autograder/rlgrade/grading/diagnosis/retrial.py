@@ -25,6 +25,7 @@ from rlgrade.testing.failure import Failure, Runaway
 from rlgrade.testing.leniency import Leniency, leniency
 
 STEPS_PER_UNIT = 6
+LONG_REPLAY = 25
 CHEAP = 12
 """In the units of `cost_of`."""
 PATIENCE_SECONDS = 10
@@ -188,9 +189,13 @@ class Retrials:
 
 
 def _is_no_easier(trial: Trial, other: Trial) -> bool:
-    if trial.check is other.check:
-        return cost_of(trial) >= cost_of(other)
-    return cost_of(trial) > max(cost_of(other), 4 * CHEAP)
+    """For a replay with hidden draws, whose branches multiply with each step."""
+    steps, other_steps = (max(map(_steps_in, each.exchanges), default=0) for each in (trial, other))
+    return steps >= (other_steps if trial.check is other.check else max(other_steps, LONG_REPLAY))
+
+
+def _steps_in(exchange: Exchange) -> int:
+    return sum(map(len, exchange.memo.get("episodes", ())))
 
 
 def _key(call: Call, earlier: Counter[Any]) -> tuple[bytes, int | None, int]:
@@ -203,6 +208,6 @@ def cost_of(trial: Trial) -> float:
     """In units of one small call. It is counted and not timed, so that a diagnosis is the same on any machine."""
     cost = 0.0
     for exchange in trial.exchanges:
-        steps = sum(map(len, exchange.memo.get("episodes", ())))
-        cost += 1 + len(exchange.call.payload) / 2000 + steps / STEPS_PER_UNIT + (exchange.call.times or 0) / 300
+        cost += 1 + len(exchange.call.payload) / 2000
+        cost += _steps_in(exchange) / STEPS_PER_UNIT + (exchange.call.times or 0) / 300
     return cost
