@@ -26,7 +26,7 @@ TESTS = f"{HW1}/test_hw1_returns.py"
 def weeks(course, tmp_path_factory):
     """Two releases. The second adds homework 2, and changes a docstring, a test and the experiments of homework 1."""
     root = tmp_path_factory.mktemp("course")
-    for folder in ("solutions", "assignments"):
+    for folder in ("solutions", "assignments", "autograder/hidden"):
         shutil.copytree(course.root / folder, root / folder)
     points = "".join((course.root / "course.toml").read_text().partition("[points.")[1:])
 
