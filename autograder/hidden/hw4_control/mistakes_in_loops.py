@@ -114,8 +114,9 @@ def action_drawn_again(learner: Learner, a: int, a_next: int) -> int:
 @mistake("sarsa-stale-action", SLIP, parts.action_to_take)
 def first_action_for_ever(learner: Learner, a: int, a_next: int) -> int:
     """You keep taking the episode's first action. Advance the action together with the state."""
-    if not episodes.is_over(learner.run):
-        parts.choose(learner, learner.run.s)  # or a replay would take the target's draw for that of the action
+    # A draw with one outcome, or a replay would take the draw for the target to be that of the action.
+    actions = np.arange(learner.Q.shape[1])
+    learner.rng.choice(len(actions), p=1.0 * (actions == a))
     return a
 
 

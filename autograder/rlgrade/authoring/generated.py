@@ -8,6 +8,13 @@ from rlgrade.course.stubs import make_stub
 from rlgrade.errors import UsageError
 
 EXERCISE_HEADING = re.compile(r"^### `(?P<name>\w+)` \((?P<points>[\d.]+) points?\)", re.MULTILINE)
+COSTS = {
+    "slip": re.compile(r"^(\| a slip \|.*\| )[\d.]+(?=% \|$)", re.MULTILINE),
+    "misconception": re.compile(r"^(\| a misconception \|.*\| )[\d.]+(?=% \|$)", re.MULTILINE),
+    "algorithm": re.compile(r"^(\| another algorithm \|.*\| )[\d.]+(?=% \|$)", re.MULTILINE),
+    "repeated": re.compile(r"(in a further exercise costs )[\d.]+(?=%)"),
+}
+"""Where a handout states each setting of [costs]."""
 
 
 def _require(path: Path, assignment: Assignment) -> None:
@@ -27,13 +34,16 @@ def stub_text(assignment: Assignment) -> str:
 
 
 def handout_text(assignment: Assignment) -> str:
-    """The handout, with the points that the settings give."""
+    """The handout, with the points and costs that the settings give."""
 
     def heading(found: re.Match[str]) -> str:
         return f"### `{found['name']}` ({assignment.points.get(found['name'], 0):g} points)"
 
     _require(assignment.handout, assignment)
-    return EXERCISE_HEADING.sub(heading, assignment.handout.read_text(encoding="utf-8-sig"))
+    text = EXERCISE_HEADING.sub(heading, assignment.handout.read_text(encoding="utf-8-sig"))
+    for setting, place in COSTS.items():
+        text = place.sub(rf"\g<1>{getattr(assignment.costs, setting):g}", text)
+    return text
 
 
 def handout_points(assignment: Assignment) -> dict[str, float]:

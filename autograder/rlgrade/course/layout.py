@@ -3,12 +3,12 @@
 import hashlib
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from rlgrade.course.packages import installed_versions
-from rlgrade.course.settings import RUNNING_PYTHON, Settings, read_settings
+from rlgrade.course.settings import RUNNING_PYTHON, Rubric, Settings, read_settings
 from rlgrade.errors import UsageError
 
 SETTINGS_FILE = "course.toml"
@@ -33,6 +33,7 @@ class Assignment:
     root: Path
     python: str = RUNNING_PYTHON
     """The course's Python, which decides what syntax students may use."""
+    costs: Rubric = field(default_factory=Rubric)
 
     @property
     def folder(self) -> Path:
@@ -69,7 +70,7 @@ class Course:
         assignments = {}
         for name in self.settings.chosen:
             points = {exercise: float(most) for exercise, most in self.settings.points[name].items()}
-            assignments[name] = Assignment(name, points, self.root, self.settings.python)
+            assignments[name] = Assignment(name, points, self.root, self.settings.python, self.settings.costs)
         return assignments
 
     def assignment(self, name: str) -> Assignment:

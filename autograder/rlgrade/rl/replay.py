@@ -4,10 +4,12 @@ A running loop cannot be copied, so each branch of the hidden draws is run again
 the step after a hidden draw, and those whose variables are then equal go on as one.
 """
 
+import io
 import math
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from types import FunctionType
 from typing import Any
 
 import cloudpickle
@@ -94,7 +96,7 @@ class _Search:
         script = [roll.option for roll in playback.rolls]
         branch = _Waiting(script, arrival.log_probability + extra, arrival.log_probability)
         try:
-            state = cloudpickle.dumps([value for _, value in callers_variables() if not callable(value)])
+            state = _fingerprint([value for _, value in callers_variables() if not callable(value)])
         except TypeError:  # such as a generator: this branch is merged with no other
             state = repr(script).encode()
         twin = self.waiting[arrival.number].setdefault(state, branch)
@@ -126,6 +128,18 @@ def replay(run: Callable[[Playback], Any], env: Any, episodes: list[list[Step]])
     n_actions = getattr(env.action_space, "n", 0)
     policies = [_policy(search.arrivals[step], n_actions) for step in range(n_steps)]
     return Replay([end for _, end in search.ends], policies)
+
+
+class _DataPickler(cloudpickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        is_local_function = isinstance(value, FunctionType) and "<" in value.__qualname__  # slow to pickle whole
+        return (int, (id(value),)) if is_local_function else super().reducer_override(value)
+
+
+def _fingerprint(variables: list[Any]) -> bytes:
+    stream = io.BytesIO()
+    _DataPickler(stream).dump(variables)
+    return stream.getvalue()
 
 
 def _policy(arrivals: list[tuple[float, Arrival]], n_actions: int) -> Any:
