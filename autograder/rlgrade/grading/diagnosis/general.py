@@ -73,7 +73,7 @@ def _in_arguments(id: str, message: str, changes: Changes) -> Suspect:
 
         return distorted
 
-    kind = SLIP if id == "parameters-swapped" else MISCONCEPTION
+    kind: Kind = SLIP if id == "parameters-swapped" else MISCONCEPTION
     return Suspect(id, kind, message, is_general=True, distort=distort)
 
 
