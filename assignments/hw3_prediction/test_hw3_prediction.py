@@ -7,10 +7,9 @@ The hidden tests, which set your grade, try every rule in the docstrings on many
 import numpy as np
 import pytest
 
-from rlgrade.envs import Scripted
-from rlgrade.rl import expect_seeded_loop, same_loop
-from rlgrade.testing import expect_close, grades, same_result, same_update, seeded_rng
-from rlgrade.testing.compare import is_close
+from rlgrade.envs import RandomMDP, Scripted
+from rlgrade.rl import expect_seeded_loop, record, same_loop
+from rlgrade.testing import expect_close, grades, is_close, mismatch, same_result, same_update, seeded_rng
 
 
 @grades("sample_average_update", weight=2)
@@ -192,3 +191,14 @@ def test_is_seeded(student):
     """All its randomness comes from rng, and nothing carries over from one call to the next"""
     env = Scripted(8, 4, [(range(8), [-1, -2, -1, -3, -1, -2, -1], "terminated")], bonus=0.5)
     expect_seeded_loop(student.td0_prediction, env, np.full((8, 4), 0.25), 10, 0.25, 0.75, seed=0)
+
+
+@grades("td0_prediction", weight=0.5, diagnose=False)
+def test_long_episode(student):
+    """A long episode is played to its end"""
+    env = RandomMDP(2, 2, ending=0, time_limit=1100)
+    run = record(student.td0_prediction, env, np.full((2, 2), 0.5), 1, 0.25, 0.0, seeded_rng(0))
+    steps = sum(map(len, run.episodes))
+    if steps != env.time_limit:
+        symptom = "episode-cut-short" if 0 < steps < env.time_limit else None
+        raise mismatch("It took the wrong number of steps.", steps, env.time_limit, symptom)

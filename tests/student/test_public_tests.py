@@ -107,7 +107,6 @@ def test_costly_bugs_fail_a_public_test(course, check, bug):
     assert changed(course, check, *BUGS[bug]).status == "failed"
 
 
-@pytest.mark.xfail(reason="no public test has a long episode", raises=AssertionError, strict=True)
 @pytest.mark.parametrize("cap", CAPS)
 def test_a_step_cap_fails_a_public_test(course, check, cap):
     assert changed(course, check, *CAPS[cap]).status == "failed"

@@ -1,6 +1,7 @@
 """Works out what the public tests expect, where the course has its solutions."""
 
 import hashlib
+import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,10 +15,13 @@ from rlgrade.errors import GraderFault, Misuse
 from rlgrade.grading.cache import Cache
 from rlgrade.grading.collect import Check
 from rlgrade.grading.diagnosis.catalogue import Catalogue
+from rlgrade.grading.diagnosis.retrial import PATIENCE_SECONDS
+from rlgrade.grading.diagnosis.suspect import Suspect
 from rlgrade.grading.diagnosis.suspects import LiveLineup
 from rlgrade.grading.examples import Case
 from rlgrade.grading.expected import TabledMistake, TabledSolution
 from rlgrade.grading.trial import answered_by, run_trial
+from rlgrade.stalling import Stalled, watchdog
 from rlgrade.submission.record import Submission
 from rlgrade.testing.conversation import Conversation
 from rlgrade.testing.tables import Table, WorkOut, entry_for
@@ -72,16 +76,24 @@ class Tabulator:
         tabled = []
         for suspect in self._lineup.suspects(exercise):
             table: Table = {}
-            with (
-                suppress(GraderFault, Misuse),  # such a mistake gets no name from the public tests
-                np.errstate(all="ignore"),
-                warnings.catch_warnings(action="ignore"),
-                self._lineup.mistaken(exercise, (suspect,)) as mistaken,
-            ):
-                requests = self._requests(exercise).items() if suspect.alters_reference else {}.items()
-                entries = {key: entry_for(work_out, mistaken[name]) for key, (name, work_out, _) in requests}
-                table = {key: entry for key, entry in entries.items() if entry != self.reference[key]}
+            with suppress(GraderFault, Misuse, Stalled):  # such a mistake gets no name from the public tests
+                table = self._results_changed_by(suspect, exercise) if suspect.alters_reference else {}
             if table or suspect.symptom:
                 fields = suspect.id, suspect.kind, suspect.message, suspect.symptom, suspect.is_general
                 tabled.append(TabledMistake(*fields, table))
         return tabled
+
+    def _results_changed_by(self, suspect: Suspect, exercise: str) -> Table:
+        requests, reference, table = self._requests(exercise), self.reference, {}
+        with (
+            np.errstate(all="ignore"),
+            warnings.catch_warnings(action="ignore"),
+            self._lineup.mistaken(exercise, (suspect,)) as mistaken,
+            watchdog(PATIENCE_SECONDS, time.process_time) as note_progress,
+        ):
+            for key, (name, work_out, _) in requests.items():
+                note_progress()
+                entry = entry_for(work_out, mistaken[name])
+                if entry != reference[key]:
+                    table[key] = entry
+        return table

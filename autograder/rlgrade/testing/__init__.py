@@ -2,7 +2,7 @@
 
 from rlgrade.results import Curve
 from rlgrade.testing.chance import Margin, best_of, expect_distribution, expect_draws, expect_repeatable, seeded_rng
-from rlgrade.testing.compare import expect_close, same_result, same_update
+from rlgrade.testing.compare import expect_close, is_close, same_result, same_update
 from rlgrade.testing.failure import Failure, Unjudged, mismatch
 from rlgrade.testing.forms import as_index, as_indices, as_numbers, unpack
 from rlgrade.testing.marks import grades
@@ -38,6 +38,7 @@ __all__ = [
     "expect_repeatable",
     "grades",
     "in_worker",
+    "is_close",
     "mismatch",
     "mistake",
     "mistakes_in",

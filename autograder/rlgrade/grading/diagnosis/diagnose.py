@@ -132,9 +132,7 @@ class _Diagnostician:
         if all(trial.failure and trial.failure.symptom == "unchanged" for trial in wrong):
             seen = self._lineup.for_symptom(self._attempt.exercise, "copy-updated")
         else:
-            seen = (
-                None if theory or self._is_constant() else ignored_parameter(self._attempt, self._failing, parameters)
-            )
+            seen = None if theory or self._is_constant() else ignored_parameter(self._attempt, self._trials, parameters)
         return Diagnosis([*causes, Cause([seen], shown)]) if seen else Diagnosis(causes, unexplained=shown)
 
     def _parameters(self) -> list[str]:

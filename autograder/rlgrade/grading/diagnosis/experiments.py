@@ -32,8 +32,9 @@ def uses_other_generator(attempt: Attempt, trial: Trial) -> bool:
     return not again.failure or again.failure.symptom == "other-generator" or got_further
 
 
-def ignored_parameter(attempt: Attempt, failing: list[Trial], parameters: Sequence[str]) -> Suspect | None:
+def ignored_parameter(attempt: Attempt, trials: list[Trial], parameters: Sequence[str]) -> Suspect | None:
     """A number that changes the reference's results and never the student's."""
+    failing = [trial for trial in trials if trial.failure]
     exchanges = [trial.exchanges[-1] for trial in reversed(failing) if trial.exchanges]
     calls = [each.call for each in exchanges if "value" in each.reply and _is_plain(each.call, len(parameters))]
     calls = calls[:: max(len(calls) // CALLS_COMPARED, 1)]
@@ -45,7 +46,8 @@ def ignored_parameter(attempt: Attempt, failing: list[Trial], parameters: Sequen
     for position, name in enumerate(parameters):
         if name not in attempt.suite.lineup.may_ignore and all(type(c.args[position]) in (float, bool) for c in calls):
             matters = sum(_changes_reply(reference, call, position) for call in calls) >= len(calls) // 2
-            if matters and not any(_changes_reply(attempt.ask, call, position) for call in calls):
+            is_unseen = matters and not any(_changes_reply(attempt.ask, call, position) for call in calls)
+            if is_unseen and not depends_on(attempt, trials, position):  # it may count in the cases that pass
                 ignored.append(name)
     if not ignored:
         return None

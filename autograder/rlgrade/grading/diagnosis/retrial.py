@@ -28,7 +28,7 @@ STEPS_PER_UNIT = 6
 LONG_REPLAY = 25
 CHEAP = 12
 """In the units of `cost_of`."""
-PATIENCE_SECONDS = 10
+PATIENCE_SECONDS = 5
 """A mistaken reference that takes this much CPU time over one case has a loop that never ends."""
 
 
