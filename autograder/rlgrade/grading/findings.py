@@ -34,7 +34,7 @@ def exercise_result(attempt: Attempt, evidence: Evidence | None = None, remarks:
 
     show = evidence or (lambda trial: counterexample(trial, attempt.program, attempt.suite.public))
     diagnosis = diagnose(attempt)
-    findings = [_finding(cause, show) for cause in diagnosis.causes]
+    findings = [_finding(cause, show, is_helped=evidence is not None) for cause in diagnosis.causes]
     details, hint = [], ""
     if diagnosis.unexplained:
         hint = _hint(attempt, diagnosis.unexplained)
@@ -76,8 +76,9 @@ def _check_results(attempt: Attempt) -> list[CheckResult]:
     ]
 
 
-def _finding(cause: "Cause", show: Evidence) -> Finding:
-    evidence = "\n".join(show(cause.evidence))
+def _finding(cause: "Cause", show: Evidence, is_helped: bool) -> Finding:
+    opening = ["This is what is left once your other mistake is undone."] if cause.is_repaired and not is_helped else []
+    evidence = "\n".join([*opening, *show(cause.evidence)])
     first, *others = cause.suspects
     if not others:
         return Finding(first.id, first.kind, first.message, evidence)

@@ -29,6 +29,8 @@ class Cause:
     suspects: list[Suspect]
     """Several, where the evidence fits each of them."""
     evidence: Trial
+    is_repaired: bool = False
+    """Whether another mistake was undone to get the evidence."""
 
 
 @dataclass
@@ -108,7 +110,16 @@ class _Diagnostician:
             self._smallest(evidence, (member,), ()) if evidence else self._smallest(_clearest(needing), theory, rest)
         )
         has_rivals = with_rivals and member.change is not None and not member.is_general
-        return Cause(self._search.with_rivals(theory, member) if has_rivals else [member], evidence)
+        suspects = self._search.with_rivals(theory, member) if has_rivals else [member]
+        if member.alters_reference and any(each.repair for each in rest) and self._can_show_values(evidence):
+            repaired = self._retrials.repaired(rest, evidence)
+            if repaired.failure and repaired.failure.is_about_values:
+                return Cause(suspects, repaired, is_repaired=True)
+        return Cause(suspects, evidence)
+
+    def _can_show_values(self, trial: Trial) -> bool:
+        is_hidden_by_form = trial.failure is not None and not trial.failure.is_about_values
+        return is_hidden_by_form and len(trial.exchanges) == 1 and self._attempt.worker.alive
 
     def _saw_the_rest_right(self, theory: Theory, set_aside: list[Trial]) -> bool:
         """A symptom may account for every case, and then nothing is known of the values."""

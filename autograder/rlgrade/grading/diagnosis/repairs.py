@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import gymnasium as gym
 import numpy as np
 
 from rlgrade.envs import Recorder
-from rlgrade.envs.probes import Obliging
+from rlgrade.envs.probes import Obliging, Peeker
 from rlgrade.grading.diagnosis.suspect import Suspect
 from rlgrade.grading.diagnosis.suspects import Lineup
 from rlgrade.grading.trial import Trial
@@ -73,17 +74,19 @@ def _on_copies(answer: Answer) -> Answer:
 
 def _obliged(habit: str, answer: Answer) -> Answer:
     def repaired(call: Call) -> Exchange:
-        args = tuple(Obliging(arg, habit) if isinstance(arg, Recorder) else arg for arg in call.args)
+        if any(isinstance(arg, gym.Env) and not isinstance(arg, Recorder | Peeker) for arg in call.args):
+            raise Skipped  # it gets its Recorder in the worker, out of reach
+        args = tuple(Obliging(arg, habit) if isinstance(arg, gym.Env) else arg for arg in call.args)
         exchange = answer(call.with_args(args))
         if habit in ("old step", "old gym") and _met_truncation(call, exchange.reply):
-            raise Skipped
+            raise Skipped  # the old step has one flag for both endings
         return exchange
 
     return repaired
 
 
 class Skipped(Exception):
-    """The old step has one flag for both endings, so a truncated episode says nothing about the code that reads it."""
+    """The repair cannot be tried on this case."""
 
 
 def _met_truncation(call: Call, reply: Reply) -> bool:

@@ -79,6 +79,14 @@ class Retrials:
             self._verdicts[key] = self._retry(acting, trial)
         return self._verdicts[key]
 
+    def repaired(self, theory: Theory, trial: Trial) -> Trial:
+        """The trial against the real reference, with only the theory's faults in form undone."""
+        again = self._run(theory, trial, self._attempt.suite.solution, recall=False)
+        if len(again.exchanges) == len(trial.exchanges):  # so that the calls shown are the plain ones
+            for exchange, plain in zip(again.exchanges, trial.exchanges, strict=True):
+                exchange.call = plain.call
+        return again
+
     def _retry(self, theory: Theory, trial: Trial) -> tuple[Fit, Failure | None]:
         if any(earlier <= set(theory) and _is_no_easier(trial, other) for earlier, other in self._too_branched):
             return Fit.UNDECIDED, None
