@@ -104,7 +104,7 @@ def first_step_unfilled(n_rewards: int) -> Iterable[int]:
     return reversed(range(1, n_rewards))
 
 
-@mistake("ret-one-term-only", SLIP, parts.total)
+@mistake("ret-one-term-only", MISCONCEPTION, parts.total)
 def last_term_only(terms: np.ndarray) -> float:
     """Only one reward counts. Look for = where += belongs, or a return inside the loop."""
     return float(terms[-1:].sum())

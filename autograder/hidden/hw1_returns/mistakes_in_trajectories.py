@@ -231,13 +231,13 @@ def added_within_a_step(of_action: float, of_transition: float) -> float:
     return of_action + of_transition
 
 
-@mistake("trajectory-last-step-only", SLIP, parts.product)
+@mistake("trajectory-last-step-only", MISCONCEPTION, parts.product)
 def last_factor_only(factors: list[float]) -> float:
     """Only the last step counts: you overwrite the product where you should multiply into it."""
     return product(factors[-1:])
 
 
-@mistake("trajectory-first-step-only", SLIP, parts.product)
+@mistake("trajectory-first-step-only", MISCONCEPTION, parts.product)
 def first_factor_only(factors: list[float]) -> float:
     """Only the first step counts. Is your return inside the loop?"""
     return product(factors[:1])

@@ -41,7 +41,7 @@ def expect_same_cell(student, solution, observation, low, high, bins):
         rounding = 8 * np.finfo(np.float32).eps * np.maximum(np.abs(low), np.abs(high))
         nudged = (observation + rounding * signs for signs in product((-1, 1), repeat=len(bins)))
         if not any(got == solution.discretize(nearby, low, high, bins) for nearby in nudged):
-            raise mismatch("It gave the wrong cell.", got, expected)
+            raise mismatch("It gave the wrong cell.", f"{got:.12g}", expected)
 
 
 @grades("discretize", weight=2)

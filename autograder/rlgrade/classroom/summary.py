@@ -35,6 +35,7 @@ class CommonMistake:
     diagnosis: str
     exercises: list[str]
     students: list[str]
+    id: str
 
 
 @dataclass(frozen=True)
@@ -80,16 +81,16 @@ class Summary:
     @property
     def mistakes(self) -> list[CommonMistake]:
         """The commonest first. A student who makes the same one in several exercises counts once."""
-        sightings: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
+        sightings: dict[str, list[tuple[str, str, str, str]]] = defaultdict(list)
         for student, exercise in self._exercises():
             for finding in exercise.findings:
                 if finding.id:
-                    sightings[identity(finding)].append((finding.message, exercise.name, student))
+                    sightings[identity(finding)].append((finding.message, exercise.name, student, finding.id))
         found = []
         for seen in sightings.values():
-            messages, exercises, students = zip(*seen, strict=True)
+            messages, exercises, students, ids = zip(*seen, strict=True)
             wording = statistics.mode(messages)
-            found.append(CommonMistake(wording, list(dict.fromkeys(exercises)), list(dict.fromkeys(students))))
+            found.append(CommonMistake(wording, list(dict.fromkeys(exercises)), list(dict.fromkeys(students)), ids[0]))
         return sorted(found, key=lambda mistake: -len(mistake.students))
 
     @property

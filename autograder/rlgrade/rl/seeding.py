@@ -42,6 +42,8 @@ def expect_seeded_loop(theirs: StudentFunction, env: gym.Env, *args: Any, seed: 
     first, again, other_luck = in_worker(rerun_on_one_env, theirs, env, seed, *args).value
     expect_repeatable([again, first].pop)
     actions, _ = first
+    if not actions:
+        raise Failure("It took no step.")
     if len(actions) > 1 and all(np.array_equal(a, actions[0]) for a in actions):
         raise mismatch("It took the same action at every step, so it does not draw from rng.", actions[0], "a variety")
     if wire.encode(first) == wire.encode(other_luck):

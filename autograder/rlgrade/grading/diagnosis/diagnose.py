@@ -12,10 +12,11 @@ from rlgrade.grading.diagnosis.repairs import repairs_for
 from rlgrade.grading.diagnosis.retrial import Fit, Retrials
 from rlgrade.grading.diagnosis.search import Search, without
 from rlgrade.grading.diagnosis.suspect import Suspect, Theory
+from rlgrade.grading.diagnosis.triviality import is_constant, is_echo
 from rlgrade.grading.examples import Case, shrink, size
 from rlgrade.grading.trial import Trial
-from rlgrade.sandbox.worker import wire
 from rlgrade.testing.failure import Runaway, Unjudged
+from rlgrade.testing.mistakes import OTHER_ALGORITHM
 
 READABLE_SIZE = 45
 """A failing case shorter than this is not worth shrinking."""
@@ -54,8 +55,9 @@ class _Diagnostician:
         self._trials = _telling_trials(attempt)
         self._failing = [trial for trial in self._trials if trial.failure]
         self._sharpen_symptoms()
+        self._is_constant = is_constant(self._trials)
         suspects = []
-        if not self._is_constant():
+        if not self._is_constant:
             known = self._lineup.suspects(attempt.exercise)
             suspects += [each for each in known if not each.is_general]
             suspects += repairs_for(self._failing, self._lineup, attempt.exercise)
@@ -69,6 +71,8 @@ class _Diagnostician:
         if theory is None:
             return self._in_part()
         causes = [self._cause(theory, member, with_rivals=True) for member in theory]
+        if causes and is_echo(self._trials):
+            causes[0].suspects = [replace(each, kind=OTHER_ALGORITHM) for each in causes[0].suspects]
         return Diagnosis(causes, self._saw_the_rest_right(theory, []))
 
     def _explain(self) -> Theory | None:
@@ -79,16 +83,6 @@ class _Diagnostician:
                 self._search = replace(self._search, suspects=others)
                 return self._explain()
         return theory
-
-    def _is_constant(self) -> bool:
-        """A function that always gives the same has made no mistake in particular."""
-        seen = set()
-        for exchange in (exchange for trial in self._trials for exchange in trial.exchanges):
-            if "value" not in exchange.reply:
-                return False
-            values = exchange.reply["value"][:20] if exchange.call.times else [exchange.reply["value"]]
-            seen |= {wire.encode([value, exchange.reply.get("changed")]) for value in values}
-        return len(seen) == 1 and len(self._failing) > 1
 
     def _sharpen_symptoms(self) -> None:
         never_changes = not any(each.reply.get("changed") for trial in self._trials for each in trial.exchanges)
@@ -143,7 +137,7 @@ class _Diagnostician:
         if all(trial.failure and trial.failure.symptom == "unchanged" for trial in wrong):
             seen = self._lineup.for_symptom(self._attempt.exercise, "copy-updated")
         else:
-            seen = None if theory or self._is_constant() else ignored_parameter(self._attempt, self._trials, parameters)
+            seen = None if theory or self._is_constant else ignored_parameter(self._attempt, self._trials, parameters)
         return Diagnosis([*causes, Cause([seen], shown)]) if seen else Diagnosis(causes, unexplained=shown)
 
     def _parameters(self) -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from rlgrade.grading.diagnosis.suspect import Function, Suspect
 from rlgrade.results import Kind
-from rlgrade.testing.mistakes import MISCONCEPTION, SLIP
+from rlgrade.testing.mistakes import MISCONCEPTION, OTHER_ALGORITHM, SLIP
 
 _CONSTANTS: dict[Any, tuple[Any, ...]] = {float: (1.0, 0.0, 0.9, 0.99, 0.1, 0.5, 0.95), bool: (False, True), int: (0,)}
 _RESULTS: list[tuple[str, Kind, str, Function]] = [
@@ -44,7 +44,9 @@ def general_suspects(reference: Function, may_ignore: Sequence[str]) -> Iterator
 def _one_parameter(position: int, parameter: inspect.Parameter) -> Iterator[Suspect]:
     for value in _CONSTANTS.get(parameter.annotation, ()):
         message = f"Your function behaves as if {parameter.name} were always {value}."
-        yield replace(_in_arguments("parameter-ignored", message, partial(_fixed, position, value)), ignores=position)
+        suspect = _in_arguments("parameter-ignored", message, partial(_fixed, position, value))
+        removes_a_term = value == 0 and parameter.annotation is float  # such as all learning, or all of the future
+        yield replace(suspect, ignores=position, kind=OTHER_ALGORITHM if removes_a_term else suspect.kind)
     if parameter.annotation in (float, bool):
         opposite = f"not {parameter.name}" if parameter.annotation is bool else f"1 - {parameter.name}"
         message = f"Your function behaves as if {opposite} stood where {parameter.name} belongs."
