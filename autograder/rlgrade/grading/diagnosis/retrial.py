@@ -53,8 +53,8 @@ class Retrials:
         self._too_branched: list[tuple[set[Suspect], Trial]] = []
         """Theories whose hidden draws were too many to follow, each with the trial."""
         self._stalling: set[Suspect] = set()
-        self._is_retrying = False
-        self._watchdog = watchdog(PATIENCE_SECONDS, clock=lambda: time.process_time() if self._is_retrying else 0.0)
+        self._started: float | None = None
+        self._watchdog = watchdog(PATIENCE_SECONDS, clock=self._seconds_in_retrial)
         self.work = 0.0
 
     def __enter__(self) -> "Retrials":
@@ -63,6 +63,10 @@ class Retrials:
 
     def __exit__(self, *error: Any) -> None:
         self._watchdog.__exit__(*error)
+
+    def _seconds_in_retrial(self) -> float:
+        started = self._started
+        return 0.0 if started is None else time.process_time() - started
 
     def fit(self, theory: Theory, trial: Trial) -> Fit:
         fit, failure = self.verdict(theory, trial)
@@ -92,7 +96,6 @@ class Retrials:
             return Fit.UNDECIDED, None
         if self._stalling.intersection(theory):
             return Fit.CONTRADICTED, trial.failure
-        self._is_retrying = True
         self._note_progress()
         absolute, relative = (max(each.slack[i] for each in theory) for i in (0, 1))
         terms = Leniency(True, absolute, relative, CLOSER_LOOK in theory)
@@ -103,6 +106,7 @@ class Retrials:
                 warnings.catch_warnings(action="ignore"),
                 self._lineup.mistaken(self._attempt.exercise, theory) as mistaken,
             ):
+                self._started = time.process_time()  # not before: another thread may have held the reference
                 return self._judge(theory, trial, mistaken)
         except TooManyBranches:
             self.work += 100
@@ -115,7 +119,7 @@ class Retrials:
             return Fit.CONTRADICTED, trial.failure
         finally:
             self.work += terms.extra_steps / STEPS_PER_UNIT
-            self._is_retrying = False
+            self._started = None
             leniency.reset(token)
 
     def _judge(self, theory: Theory, trial: Trial, mistaken: Solution) -> tuple[Fit, Failure | None]:
