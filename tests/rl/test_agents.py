@@ -36,7 +36,7 @@ def taking_turns():
         (double_q(same_table=True), "none gives yours"),
         (double_q(lambda rng: True), "random choices"),
         (double_q(taking_turns()), "random choices"),
-        (double_q(lambda rng: rng.random() < 0.7), "random choices"),
+        (double_q(lambda rng: rng.random() < 0.7), "were a change of Q"),
     ],
 )
 def test_a_wrong_double_q_fails(theirs, words):

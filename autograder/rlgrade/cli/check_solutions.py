@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rich.console import Console
 from rich.progress import track
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from rlgrade.authoring.audit.claims import Claim, claims
@@ -75,7 +75,7 @@ def _print_problem(console: Console, assignment: str, problem: str) -> None:
 def _table(
     assignments: list[Assignment], topics: list[str], tried: Counter[tuple[str, str]], failed: Counter[tuple[str, str]]
 ) -> Table:
-    table = Table("assignment", *topics, box=None)
+    table = Table(Column("assignment", no_wrap=True), *topics, box=None)
     for assignment in assignments:
         cells = []
         for topic in topics:

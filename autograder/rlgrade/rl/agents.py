@@ -6,6 +6,7 @@ import pickle
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,13 +17,14 @@ from rlgrade.rl.likelihood import Draw, expect_likely
 from rlgrade.rl.loops import ENOUGH_DRAWS, seed_from
 from rlgrade.rl.outcomes import Branch, matching, revealed_draws
 from rlgrade.sandbox.worker.calls import take_steps, write_attribute
-from rlgrade.testing.compare import expect_close
+from rlgrade.testing.compare import expect_close, is_close
 from rlgrade.testing.conversation import Call
-from rlgrade.testing.failure import Failure
+from rlgrade.testing.failure import Failure, Mismatch
 from rlgrade.testing.pasting import Expression
 from rlgrade.testing.showing import show
 from rlgrade.testing.student import StudentFunction, in_worker
 from rlgrade.testing.tables import Tabled
+from rlgrade.text import listed
 
 Planned = tuple[str, tuple[Any, ...], dict[str, np.ndarray]]
 """A method's name, its arguments, and the tables to write into the object first."""
@@ -62,7 +64,12 @@ def same_agent(
         raise GraderFault("same_agent has nothing to compare: name the attributes in state=, or use call(...)")
     check = _AgentCheck(theirs, ours, args, state)
     plan, attempts = check.plan(steps, overwrite), itertools.count()
-    expect_likely(lambda: check.run(plan, next(attempts)), draws)
+    try:
+        expect_likely(lambda: check.run(plan, next(attempts)), draws)
+    except Failure as failure:
+        if isinstance(failure, Mismatch) and not failure.script:  # about the draws, so any one run will do to show
+            failure.script = lambda: _script(theirs, args, plan)
+        raise
 
 
 class _AgentCheck:
@@ -102,10 +109,18 @@ class _AgentCheck:
                 found = matching(possible, lambda ours: self._compare(seen[number], ours), seen[number])  # noqa: B023
             except Failure as failure:
                 raise self._placed(failure, args, plan[:number], seen, len(possible)) from None
-            draws += revealed_draws(possible, found[0], situation=number)
+            before = dict(zip(self._state, seen[number - 1][1], strict=True)) | plan[number - 1][2] if number else {}
+            draws += revealed_draws(possible, found[0], number, partial(self._label, before))
             if number < len(plan):
                 possible = self._after(plan[number], _merged(found), self._judged[number])
         return draws
+
+    def _label(self, before: dict[str, Any], branch: Branch) -> str:
+        result, state = branch.result
+        if result is not None:
+            return f"the result {show(result)}"
+        changed = [name for name, now in zip(before, state, strict=False) if not is_close(before[name], now)]
+        return f"a change of {listed(changed)}" if changed else "no change"
 
     def _after(self, step: Planned, before: list[Branch], result_counts: bool) -> list[Branch]:
         """Every way in which the reference can go on from any of the states that it may be in."""

@@ -16,7 +16,7 @@ from rlgrade.testing.showing import show
 from rlgrade.testing.student import StudentFunction
 
 MOST_NUMBERS = 200_000
-MOST_BRANCHES = 30
+MOST_BRANCHES = 2000
 STEPS_SHOWN = 8
 
 
@@ -37,10 +37,12 @@ def first_wrong_update(
     with suppress(Failure, KeyError, TypeError, ValueError):
         watched = [Peeker(arg, final.shape) if i == position else arg for i, arg in enumerate(args)]
         got = _history(theirs.outcome(*watched).logs[position], final)
-        branches = replay(reference, args[position], episodes).branches[:MOST_BRANCHES]
+        branches = replay(reference, args[position], episodes).branches
+        if len(branches) > MOST_BRANCHES:  # the student may have been right in one that is left out
+            return None
         scripts = [[roll.option for roll in branch.rolls] for branch in branches]
         histories = [_reference_history(reference, args[position], episodes, each, final.shape) for each in scripts]
-        expected = max(histories, key=lambda history: _first_difference(got, history))
+        expected = max(histories, key=lambda history: _likeness(got, history))
         moment = _first_difference(got, expected)
         if moment == 0:
             return mismatch(f"Before the first step, its {name} is wrong.", got[0], expected[0]).text
@@ -68,6 +70,13 @@ def _history(seen: list[dict[str, np.ndarray]], final: np.ndarray) -> list[np.nd
 def _first_difference(got: list[np.ndarray], expected: list[np.ndarray]) -> int:
     agreements = [np.allclose(theirs, ours, rtol=1e-9, atol=1e-12) for theirs, ours in zip(got, expected, strict=True)]
     return agreements.index(False)
+
+
+def _likeness(got: list[np.ndarray], expected: list[np.ndarray]) -> tuple[int, bool]:
+    """Of the branches that agree for longest, the one to show changes the same entries as the student's code."""
+    moment = _first_difference(got, expected)
+    theirs, ours = (history[moment] != history[moment - 1] for history in (got, expected))
+    return moment, np.array_equal(theirs, ours)
 
 
 def _describe(

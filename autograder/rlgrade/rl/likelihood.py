@@ -27,7 +27,7 @@ Subject = Literal["actions", "first hidden draw", "last hidden draw", "repeats",
 _WORDS: dict[Subject, tuple[str, str]] = {
     "actions": ("actions", "action"),
     "first hidden draw": ("random choices that its results reveal", "option"),
-    "last hidden draw": ("final random choices that its results reveal", "option"),
+    "last hidden draw": ("random choices that its results reveal", "option"),
     "repeats": ("pairs of random choices in a row (0 if they differ, 1 if equal)", "case"),
     "outcomes": ("results", "result"),
 }
@@ -43,6 +43,8 @@ class Draw:
     situation: Hashable
     """Equal for draws that code which is not random would decide alike."""
     opens_episode: bool = False
+    labels: tuple[str, ...] = ()
+    """What each option is seen to do, if that tells them apart."""
 
 
 def expect_likely(run_again: Callable[[], list[Draw]], at_least: int) -> None:
@@ -100,16 +102,17 @@ def _events(p: np.ndarray, draws: list[Draw], noun: str) -> dict[str, np.ndarray
     options = np.arange(p.shape[1])
     likeliest = p >= p.max(axis=1, keepdims=True) - 1e-12
     before = np.array([0] + [draw.option for draw in draws[:-1]])
-    events = {
+    labels = draws[0].labels if all(draw.labels == draws[0].labels for draw in draws) else ()
+    events: dict[str, np.ndarray] = {}
+    for option in options[:MOST_OPTIONS_COUNTED]:  # first, as the plainest of equal events is the one to report
+        events[labels[option] if labels else f"{noun} {option}"] = np.broadcast_to(options == option, p.shape)
+    return events | {
         f"a likeliest {noun}": likeliest,
         f"the first of the likeliest {noun}s": options == likeliest.argmax(axis=1)[:, None],
         f"the last of the likeliest {noun}s": options == options[-1] - likeliest[:, ::-1].argmax(axis=1)[:, None],
         "the same as the one before": options == before[:, None],
         "the same as the last time in that situation": options == _last_time(draws)[:, None],
     }
-    for option in options[:MOST_OPTIONS_COUNTED]:
-        events[f"{noun} {option}"] = np.broadcast_to(options == option, p.shape)
-    return events
 
 
 def _last_time(draws: list[Draw]) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import gymnasium as gym
@@ -20,6 +20,7 @@ from rlgrade.rl.replay import Replay, replay
 from rlgrade.testing.compare import ABSOLUTE, expect_close, own_copy
 from rlgrade.testing.failure import Failure, Unjudged, mismatch
 from rlgrade.testing.forms import unpack
+from rlgrade.testing.leniency import leniency
 from rlgrade.testing.student import StudentFunction
 from rlgrade.testing.tables import Tabled
 
@@ -37,6 +38,7 @@ class Run:
     """The seed that it passed to each reset."""
     callbacks: list[Any]
     """For each Spy among the arguments, the arguments of each call."""
+    memo: dict[str, Any] = field(default_factory=dict)
 
 
 def record(theirs: StudentFunction, *args: Any, attempt: int = 0) -> Run:
@@ -55,7 +57,7 @@ def record(theirs: StudentFunction, *args: Any, attempt: int = 0) -> Run:
         outcome.memo["episodes"] = episodes_played(log, recorder.env, recorder.seed)
     resets = [None if own_seed is None else int(own_seed) for own_seed, _ in log]
     callbacks = [outcome.logs[i] for i, arg in enumerate(args) if isinstance(arg, Spy)]
-    return Run(sent, outcome.value, outcome.memo["episodes"], resets, callbacks)
+    return Run(sent, outcome.value, outcome.memo["episodes"], resets, callbacks, outcome.memo)
 
 
 def seed_from(rng: np.random.Generator) -> int:
@@ -124,7 +126,10 @@ class _LoopCheck:
         if isinstance(self._ours, Tabled):
             return replay_recorded(self._ours, run.args, run.episodes)
         env = next(arg for arg in run.args if isinstance(arg, Recorder))
-        return replay(lambda playback: self._run_reference(run, playback), env, run.episodes)
+        replayed = replay(lambda playback: self._run_reference(run, playback), env, run.episodes)
+        if not leniency.get().diagnosing:
+            run.memo["extra steps"] = replayed.extra_steps
+        return replayed
 
     def _run_reference(self, run: Run, playback: Playback) -> Any:
         """Its result, and what it passed to each Spy."""

@@ -50,7 +50,9 @@ def nearest(branches: Sequence[Branch], theirs: Any) -> Branch:
     return min(branches, key=differences)
 
 
-def revealed_draws(branches: Sequence[Branch], reached: Branch, situation: Hashable) -> Iterator[Draw]:
+def revealed_draws(
+    branches: Sequence[Branch], reached: Branch, situation: Hashable, label: Callable[[Branch], str] | None = None
+) -> Iterator[Draw]:
     """What reaching this result says about the hidden draws.
 
     Branches with the same result cannot be told apart, so the first of them speaks for all.
@@ -69,7 +71,12 @@ def revealed_draws(branches: Sequence[Branch], reached: Branch, situation: Hasha
         chances: dict[int, float] = defaultdict(float)
         for path, group in zip(paths, groups, strict=True):
             chances[summary(path)] += sum(branch.probability for branch in group) / total
-        yield Draw(subject, [chances[option] for option in range(max(chances) + 1)], summary(taken), situation)
+        options = range(max(chances) + 1)
+        labels = {summary(path): label(group[0]) for path, group in zip(paths, groups, strict=True) if label}
+        are_telling = len(set(labels.values())) == len(groups) == len(options)
+        draw = Draw(subject, [chances[option] for option in options], summary(taken), situation)
+        draw.labels = tuple(labels[option] for option in options) if are_telling else ()
+        yield draw
 
 
 def _hidden_options(group: list[Branch]) -> list[int]:

@@ -36,6 +36,8 @@ class Replay:
     """Those that took all the student's actions."""
     policies: list[Any]
     """For each step, the probabilities of the actions, or None where the reference had no choice."""
+    extra_steps: int = 0
+    """Those that it took to follow the hidden draws."""
 
 
 @dataclass
@@ -110,15 +112,18 @@ def replay(run: Callable[[Playback], Any], env: Any, episodes: list[list[Step]])
     retrial = leniency.get()
     spare = SPARE_STEPS
     if retrial.diagnosing:
-        spare = min(SPARE_STEPS_IN_DIAGNOSIS, SPARE_STEPS_IN_A_RETRIAL - retrial.extra_steps)
+        retrial.steps_allowed += 2 * retrial.usual_steps
+        left = SPARE_STEPS_IN_A_RETRIAL + retrial.steps_allowed - retrial.extra_steps
+        spare = min(SPARE_STEPS_IN_DIAGNOSIS + 2 * retrial.usual_steps, left)
     search = _Search(run, env, episodes, steps_left=4 * n_steps + spare)
     search.explore(_Waiting([], 0.0, 0.0), stopped_at=-1)
     while search.waiting:
         step = min(search.waiting)
         for branch in search.waiting.pop(step).values():
             search.explore(branch, step)
+    extra_steps = max(spare - search.steps_left, 0)
     if retrial.diagnosing:
-        retrial.extra_steps += max(spare - search.steps_left, 0)
+        retrial.extra_steps += extra_steps
     if not search.ends:
         assert search.furthest
         raise search.furthest[1]
@@ -127,7 +132,7 @@ def replay(run: Callable[[Playback], Any], env: Any, episodes: list[list[Step]])
         end.probability = math.exp(log_probability - best)
     n_actions = getattr(env.action_space, "n", 0)
     policies = [_policy(search.arrivals[step], n_actions) for step in range(n_steps)]
-    return Replay([end for _, end in search.ends], policies)
+    return Replay([end for _, end in search.ends], policies, extra_steps)
 
 
 class _DataPickler(cloudpickle.Pickler):

@@ -15,6 +15,10 @@ class Leniency:
     """Whether to gather more random choices, as two mistakes both fit the usual number."""
     extra_steps: int = 0
     """Those that replays have spent on following hidden draws, over the whole retrial."""
+    usual_steps: int = 0
+    """The extra steps that one replay of the correct reference took. They are not held against a mistake."""
+    steps_allowed: int = 0
+    """On that account, for the replays so far."""
 
 
 leniency: ContextVar[Leniency] = ContextVar("leniency", default=Leniency())  # noqa: B039 - only diagnosis changes one

@@ -58,7 +58,7 @@ class Claim:
         return None
 
     def _objection_to(self, exercise: ExerciseResult) -> str | None:
-        named = f"is named {' and '.join(exercise.mistakes) or None}"
+        named = f"is named {' and '.join(exercise.mistakes)}" if exercise.mistakes else "gets no name"
         if self.is_public:
             if exercise.status == "passed":
                 return "passes the public tests, though it costs more than a slip" if self.most_kept < 1 else None
@@ -66,7 +66,8 @@ class Claim:
         if exercise.status == "passed":
             return "gets full marks"
         if len(self.mistakes) == 1:
-            return None if tuple(exercise.mistakes) == self.mistakes else f"{named}, not {self.mistakes[0]}"
+            advice = "" if exercise.mistakes else ". Add a small case that this mistake fails and others do not"
+            return None if tuple(exercise.mistakes) == self.mistakes else f"{named}, not {self.mistakes[0]}{advice}"
         # One of two mistakes may hide the other, or both may add up to a third. Then only the loss is certain.
         is_overpaid = set(exercise.mistakes) == set(self.mistakes) and exercise.is_explained
         is_overpaid = is_overpaid and exercise.score > self.most_kept * exercise.max_score + 0.01
@@ -90,6 +91,7 @@ def claims(assignment: Assignment, rubric: Rubric) -> Iterator[Claim]:
         return written(label, _with_mistakes(solution, catalogue, exercise, variants))
 
     yield Claim("reference", written("the reference", solution))
+    yield Claim("public", written("the reference", solution))
     yield Claim("stub and constants", written("the stub", stub), earns_nothing=True)
     for constant in CONSTANTS:
         source = stub.replace("raise NotImplementedError", f"return {constant}")

@@ -49,4 +49,5 @@ def recommendations(assignment: Assignment) -> Iterator[str]:
     for name in sorted({check.exercise for check in collect(assignment.hidden)} - assignment.points.keys()):
         yield f"{name} has hidden tests but no points, so it is not graded."
     if len(styles(assignment)) < USUAL_STYLES:
-        yield f"{USUAL_STYLES} other correct solutions in {assignment.id}/styles would show that the tests are fair."
+        folder = f"autograder/hidden/{assignment.id}/styles"
+        yield f"To show that the tests are fair, put {USUAL_STYLES} other correct solutions in {folder}."

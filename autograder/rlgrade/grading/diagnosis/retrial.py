@@ -99,6 +99,7 @@ class Retrials:
         self._note_progress()
         absolute, relative = (max(each.slack[i] for each in theory) for i in (0, 1))
         terms = Leniency(True, absolute, relative, CLOSER_LOOK in theory)
+        terms.usual_steps = max((each.memo.get("extra steps", 0) for each in trial.exchanges), default=0)
         token = leniency.set(terms)
         try:
             with (
