@@ -19,6 +19,23 @@ def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
+def brief(samples: dict[str, Samples], folder: Path) -> None:
+    otter_run = peers.otter_command(peers.install(folder / "brief"), folder / "otter")
+    otter_times, times = [], {}
+    for name, each in samples.items():
+        otter_times.append(seconds(otter_run))  # between ours, so that any drift hits both
+        times[name] = single.briefly(each, folder / "briefly" / name)
+    otter = median(otter_times)
+    print(f"otter run, alone: {otter:.2f} s\n")
+    row("seconds", *times)
+    row(*["---"] * (len(times) + 1))
+    for key in next(iter(times.values())):
+        row(key, *(f"{each[key]:.2f}" for each in times.values()))
+    for key in ("grade", "check"):
+        row(f"`otter run` against {key}", *(f"{otter / each[key]:.1f}x" for each in times.values()))
+    row("two bugs against none", *(f"{each['grade with two bugs'] / each['grade']:.1f}x" for each in times.values()))
+
+
 def compare(course: Course, samples: dict[str, Samples], folder: Path, students: int) -> None:
     # What nbgrader installs makes Otter's kernel slow to start, so Otter is timed both beside it and alone.
     shared, alone = peers.install(folder / "shared", "nbgrader"), peers.install(folder / "alone")
@@ -45,7 +62,7 @@ def compare(course: Course, samples: dict[str, Samples], folder: Path, students:
 
     one_job, grader, workers = mean(each_of("jobs 1")), each_of("grader"), each_of("workers")
     print("\n| against `otter run` | target | Otter beside nbgrader | Otter alone |\n| --- | --- | --- | --- |")
-    row("`grade`", "4x", *against_otter(each_of("correct")))
+    row("`grade`", "5x", *against_otter(each_of("correct")))
     row("`grade`, first run with a seed", "", *against_otter(each_of("first")))
     row("`class --jobs 1`, per submission", "10x", *against_otter([one_job]))
     row("`check`", "8x", *against_otter(each_of("check")))
@@ -84,7 +101,7 @@ def others(course: Course, samples: dict[str, Samples], folder: Path) -> None:
 
 
 def main() -> None:
-    parts = ["compare", "scale", "others"]
+    parts = ["brief", "compare", "scale", "others"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--students", type=int, default=40, help="in each class that is compared with the peers")
@@ -93,6 +110,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         os.environ["RLGRADE_CACHE"] = str(folder / "cache")
+        if "brief" in chosen:
+            brief(samples, folder)
         if "compare" in chosen:
             compare(course, samples, folder, args.students)
         if "scale" in chosen:

@@ -19,12 +19,17 @@ class Samples:
         self.correct = [claim.submission.source for claim in every if claim.topic in ("reference", "other styles")]
         self.blank = assignment.stub.read_text(encoding="utf-8")
         # An endless loop costs its CPU budget by design, which says nothing of the grader's speed.
-        ends = [claim for claim in every if claim.topic == "mistakes" and not ENDLESS.intersection(claim.mistakes)]
-        self._buggy = [claim.submission.source for claim in ends]
+        ends = [claim for claim in every if not ENDLESS.intersection(claim.mistakes)]
+        self._buggy = [claim.submission.source for claim in ends if claim.topic == "mistakes"]
+        self._pairs = [claim.submission.source for claim in ends if claim.topic == "pairs"]
 
     def buggy(self, n: int) -> list[str]:
         """The reference with one declared mistake, drawn at random."""
         return self._chance.choices(self._buggy, k=n)
+
+    def with_two_bugs(self, n: int) -> list[str]:
+        """Both are in one function."""
+        return self._chance.sample(self._pairs, k=n)
 
     def mixed(self, n: int) -> list[str]:
         """Of every ten, six are correct in the styles by turns, three have one bug and one is blank."""

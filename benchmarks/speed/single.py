@@ -32,6 +32,23 @@ def grading(samples: Samples, folder: Path) -> dict[str, float]:
     }
 
 
+def briefly(samples: Samples, folder: Path) -> dict[str, float]:
+    def timed(command: str, sources: list[str]) -> list[float]:
+        return [seconds(["rlgrade", command, path]) for path in samples.write(folder, sources)]
+
+    os.environ["RLGRADE_CACHE"] = str(folder / "cache")
+    first, *correct = timed("grade", samples.correct[:1] * 4)
+    two_bugs = timed("grade", samples.with_two_bugs(5))
+    _, *checks = timed("check", samples.correct[:1] * 4)
+    return {
+        "grade, first run with a seed": first,
+        "grade": statistics.median(correct),
+        "grade with two bugs": statistics.median(two_bugs),
+        "the slowest of those": max(two_bugs),
+        "check": statistics.median(checks),
+    }
+
+
 def _reruns(samples: Samples, folder: Path) -> Iterator[float]:
     """From saving the file to reading the new result."""
     (path,) = samples.write(folder, [samples.blank])
