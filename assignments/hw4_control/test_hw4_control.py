@@ -144,6 +144,7 @@ def step_sizes(exercise):
         [([0, 1, 2], [1, 2], "terminated"), ([0, 1, 2], [4, -1], "terminated")],
         [([1, 0, 1, 1, 2, 0], [2.5, -100, 3, 1, 0.5], "terminated"), ([2, 1, 0], [-2, 7], "terminated")],
         [([0, 1], [-3], "terminated"), ([1, 0, 1, 0], [-1, -2, 4], "terminated"), ([0, 2], [1.5], "terminated")],
+        [([0, 2], [400], "terminated"), ([1, 0, 2], [-700, 3], "terminated")],
     ],
 )
 def test_one_action(student, solution, exercise, episodes):
@@ -192,15 +193,18 @@ def test_exploration(student, solution, exercise, epsilons, rewards, draws):
     expect_training("actions", student, solution, exercise, env, 3, alpha, 0.0, lambda i: epsilons[i % 3], draws=draws)
 
 
+@grades("train_mc_control", weight=0.5)
+def test_best_mean(student, solution, exercise):
+    """The greedy action has the best mean return, however often each was tried"""
+    env = Scripted(2, 2, [([0, 1], [4], "terminated")], bonus=0.5)
+    expect_training("actions", student, solution, exercise, env, 4, None, 0.5, lambda i: float(i < 3), draws=120)
+
+
 @grades(*LEARNERS, weight=0.5, diagnose=False)
 def test_training_is_seeded(student, exercise):
     """All its randomness comes from rng, and nothing carries over from one call to the next"""
     env = Scripted(8, 4, [(range(8), [-1, -2, -1, -3, -1, -2, -1], "terminated")])
     expect_seeded_loop(student[exercise], env, 10, 0.25, 0.75, lambda i: 0.5, seed=0)
-
-
-GRID = (np.array([0.0, -1.0]), np.array([1.0, 1.0]), np.array([2, 3]))
-BOX = (np.array([-2.0, 2.0, -8.0]), np.array([2.0, 10.0, -2.0]), np.array([5, 4, 3]))
 
 
 @grades(*LEARNERS, weight=0.5, diagnose=False)
@@ -214,6 +218,10 @@ def test_long_episode(student, exercise):
         raise mismatch("It took the wrong number of steps.", steps, env.time_limit, symptom)
 
 
+GRID = (np.array([0.0, -1.0]), np.array([1.0, 1.0]), np.array([2, 3]))
+BOX = (np.array([-2.0, 2.0, -8.0]), np.array([2.0, 10.0, -2.0]), np.array([5, 4, 3]))
+
+
 @grades("discretize", weight=2)
 @pytest.mark.parametrize(
     "observation, grid",
@@ -221,6 +229,7 @@ def test_long_episode(student, exercise):
         ([0.7, -0.9], GRID),
         ([0.2, 0.1], GRID),
         ([0.4, 0.9], GRID),
+        ([0.2, 0.4], GRID),
         ([-0.3, 7.9, -2.5], BOX),
         ([1.1, 2.5, -5.9], BOX),
         ([-1.5, 5.0, -4.2], BOX),

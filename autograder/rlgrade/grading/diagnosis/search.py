@@ -80,9 +80,16 @@ class Search:
         ]
         if not fitting:
             return [member]
-        candidates = [member, *fitting]
+        # One that could not be tried on some cases, for its many hidden draws, gives way to one that fits those too.
+        untried = {each: self._count_undecided((*rest, each)) for each in (member, *fitting)}
+        candidates = [each for each, count in untried.items() if count == min(untried.values())]
+        if len(candidates) == 1:
+            return candidates
         standing = [each for each in candidates if self.is_complete((*rest, each, CLOSER_LOOK))]
         return list({each.id: each for each in standing or candidates}.values())
+
+    def _count_undecided(self, theory: Theory) -> int:
+        return sum(self.retrials.fit(theory, trial) is Fit.UNDECIDED for trial in self.trials)
 
     def _complete_pair(self) -> Theory | None:
         probe = self._first_probe(())
