@@ -32,6 +32,11 @@ class Recorder(gym.Wrapper):
             raise AttributeError(name)
         return getattr(self.env, name)
 
+    @property
+    def moment(self) -> tuple[int, bool]:
+        """The steps taken so far, and whether the episode is over."""
+        return self._step_budget - self._steps_left, self._actions is None
+
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         seed = None if seed is None else operator.index(seed)
         if len(self.log) > self._step_budget:

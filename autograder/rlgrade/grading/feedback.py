@@ -128,6 +128,8 @@ class _Script:
                 variable = self.writer.new_name(parameter)
                 self.lines.append(f"{variable} = {code}")
                 code = variable
+                if isinstance(arg, gym.Env):
+                    self.writer.environments[id(arg)] = variable
             by_keyword = by_keyword or (has_names and code != parameter and (is_small or not with_variables))
             passed.append(f"{parameter}={code}" if by_keyword else code)
         passed += [f"{keyword}={self.writer.code(value)}" for keyword, value in kwargs.items()]

@@ -8,14 +8,16 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-from rlgrade.envs import Recorder, Spy
+from rlgrade.envs import Chooser, Recorder, Spy
+from rlgrade.envs.chooser import following
 from rlgrade.errors import GraderFault
+from rlgrade.rl.choices import disobedience, expect_same_choices
 from rlgrade.rl.first_error import first_wrong_update
 from rlgrade.rl.likelihood import Draw, expect_likely
 from rlgrade.rl.outcomes import Branch, matching, revealed_draws
 from rlgrade.rl.playback import Playback
 from rlgrade.rl.recorded import replay_recorded
-from rlgrade.rl.recording import Step, episodes_played
+from rlgrade.rl.recording import Step, episodes_played, result_and_logs
 from rlgrade.rl.replay import Replay, replay
 from rlgrade.testing.compare import ABSOLUTE, expect_close, own_copy
 from rlgrade.testing.failure import Failure, Unjudged, mismatch
@@ -25,6 +27,7 @@ from rlgrade.testing.student import StudentFunction
 from rlgrade.testing.tables import Tabled
 
 ENOUGH_DRAWS = 24
+ASPECTS = ("result", "callbacks", "choices", "actions", "hidden draws", "episodes")
 
 
 @dataclass
@@ -38,6 +41,8 @@ class Run:
     """The seed that it passed to each reset."""
     callbacks: list[Any]
     """For each Spy among the arguments, the arguments of each call."""
+    choices: list[Any]
+    """The log of each Chooser among the arguments."""
     memo: dict[str, Any] = field(default_factory=dict)
 
 
@@ -51,13 +56,15 @@ def record(theirs: StudentFunction, *args: Any, attempt: int = 0) -> Run:
     sent = [np.random.default_rng(seed) if isinstance(arg, np.random.Generator) else arg for arg in args]
     given = args[position]
     recorder = sent[position] = given if isinstance(given, Recorder) else Recorder(given, seed + 1)
+    sent = following(recorder, sent)
     outcome = theirs.outcome(*sent)
     log = outcome.logs[position]
     if "episodes" not in outcome.memo:
         outcome.memo["episodes"] = episodes_played(log, recorder.env, recorder.seed)
     resets = [None if own_seed is None else int(own_seed) for own_seed, _ in log]
     callbacks = [outcome.logs[i] for i, arg in enumerate(args) if isinstance(arg, Spy)]
-    return Run(sent, outcome.value, outcome.memo["episodes"], resets, callbacks, outcome.memo)
+    choices = [outcome.logs[i] for i, arg in enumerate(args) if isinstance(arg, Chooser)]
+    return Run(sent, outcome.value, outcome.memo["episodes"], resets, callbacks, choices, outcome.memo)
 
 
 def seed_from(rng: np.random.Generator) -> int:
@@ -78,15 +85,16 @@ def same_loop(
     """Fails unless `theirs(*args)` returns what `ours` makes of the same steps, and its random choices are likely.
 
     returns: the names of the result's parts, if it is a tuple.
-    only: the one thing to judge: a name in `returns`, "result", "callbacks", "actions", "hidden draws" or "episodes".
+    only: the one thing to judge: a name in `returns`, or one of ASPECTS.
     draws: the loop is run again until this many random choices have been seen.
     free_after: says of a step whether the action after it may be chosen in other ways than the reference's.
     """
     __tracebackhide__ = True
-    if only not in (None, *returns, "result", "callbacks", "actions", "hidden draws", "episodes"):
+    if only not in (None, *returns, *ASPECTS):
         raise GraderFault(f"only={only!r} is neither in returns= nor anything else that a loop can be judged on")
     check = _LoopCheck(theirs, ours, args, returns, only, free_after, atol)
-    if only in (None, "actions", "hidden draws"):
+    is_random = any(isinstance(arg, np.random.Generator) for arg in args)
+    if is_random and only in (None, "actions", "hidden draws"):
         expect_likely(check.run_again, draws)
     else:
         check.run_again()
@@ -113,14 +121,29 @@ class _LoopCheck:
     def run_again(self) -> list[Draw]:
         run = record(self._theirs, *self._args, attempt=next(self._attempts))
         vars(self).setdefault("first_run", run)
-        replayed = self._replay(run)
+        try:
+            replayed = self._replay(run)
+        except Failure as failure:
+            raise self._cause_of(failure, run) from None
         reached = self._matching(run, replayed.branches)[0]
+        if self._only in (None, "choices"):
+            _, _, choices = reached.result
+            for got, expected in zip(run.choices, choices, strict=True):
+                expect_same_choices(got, expected, run.episodes, self._atol)
         draws: list[Draw] = []
         if self._only in (None, "actions"):
             draws += self._action_draws(run, replayed)
         if self._only in (None, "hidden draws"):
             draws += revealed_draws(replayed.branches, reached, situation=repr(run.episodes))
         return draws
+
+    def _cause_of(self, failure: Failure, run: Run) -> Failure:
+        """The reference could not take the student's steps. With a Chooser, its log may say why."""
+        causes = [disobedience(log, run.episodes) for log in run.choices if not failure.symptom]
+        cause = next(filter(None, causes), None)
+        if cause and self._only not in (None, "choices"):
+            return Unjudged(cause.text)
+        return cause or failure
 
     def _replay(self, run: Run) -> Replay:
         if isinstance(self._ours, Tabled):
@@ -132,17 +155,17 @@ class _LoopCheck:
         return replayed
 
     def _run_reference(self, run: Run, playback: Playback) -> Any:
-        """Its result, and what it passed to each Spy."""
-        args = [playback if isinstance(arg, Recorder | np.random.Generator) else own_copy(arg) for arg in run.args]
-        return [self._ours(*args), [arg.log for arg in args if isinstance(arg, Spy)]]
+        args = following(None, run.args)
+        args = [playback if isinstance(arg, Recorder | np.random.Generator) else own_copy(arg) for arg in args]
+        return result_and_logs(self._ours, following(playback, args))
 
     def _matching(self, run: Run, branches: list[Branch]) -> list[Branch]:
         if self._only == "episodes":
             return branches
         try:
-            return matching(branches, lambda expected: self._compare(run, *expected), [run.result, run.callbacks])
+            return matching(branches, lambda expected: self._compare(run, *expected[:2]), [run.result, run.callbacks])
         except Failure as failure:
-            if self._only in ("actions", "hidden draws"):  # they were chosen from values that are not the reference's
+            if self._only in ("actions", "hidden draws", "choices"):  # they come from values unlike the reference's
                 raise Unjudged(failure.text, failure.symptom) from None
             raise
 
@@ -169,7 +192,7 @@ class _LoopCheck:
             if is_table and not failure.symptom and not isinstance(self._ours, Tabled):
 
                 def reference(playback: Playback) -> Any:
-                    result, _ = self._run_reference(run, playback)
+                    result, _, _ = self._run_reference(run, playback)
                     return result[list(self._returns).index(name)] if self._returns else result
 
                 failure.in_detail = lambda: first_wrong_update(

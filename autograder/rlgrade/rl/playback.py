@@ -55,6 +55,11 @@ class Playback(Dice):
         is_the_environments = not name.startswith("_") and not hasattr(np.random.Generator, name)
         return getattr(self._env, name) if is_the_environments else super().__getattr__(name)
 
+    @property
+    def moment(self) -> tuple[int, bool]:
+        """As a Recorder's."""
+        return self._steps_taken, self._t == len(self._steps)
+
     def choice(self, a: Any, size: Any = None, replace: bool = True, p: Any = None) -> Any:
         could_be_action = p is not None and size is None and isinstance(a, int | np.integer) and a == self._n_actions
         if not could_be_action or self._t == len(self._steps):

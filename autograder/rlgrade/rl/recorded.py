@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from rlgrade.envs import Recorder, Spy
+from rlgrade.envs import Recorder
+from rlgrade.envs.chooser import following
 from rlgrade.rl.dice import Dice, Roll, branches
 from rlgrade.rl.outcomes import Branch
-from rlgrade.rl.recording import Step
+from rlgrade.rl.recording import Step, result_and_logs
 from rlgrade.rl.replay import Replay
 from rlgrade.testing.compare import is_close, own_copy
 from rlgrade.testing.failure import mismatch
@@ -19,6 +20,7 @@ MOST_RUNS = 300
 
 def replay_recorded(ours: Tabled, args: list[Any], episodes: list[list[Step]]) -> Replay:
     """The environment must not be random, and the runs must be short: each way of acting is in the table."""
+    args = following(None, args)
     env = next(arg.env for arg in args if isinstance(arg, Recorder))
     unseeded = [env if isinstance(arg, Recorder) else arg for arg in args if not isinstance(arg, np.random.Generator)]
     runs = ours.look_up("runs", unseeded, lambda function: _every_run(function, args))
@@ -29,13 +31,13 @@ def replay_recorded(ours: Tabled, args: list[Any], episodes: list[list[Step]]) -
         for t, action in enumerate(actions):
             runs = [run for run in runs if len(run[1]) > episode and len(run[1][episode]) > t]
             policies.append(_policy([(run[0], run[1][episode][t]) for run in runs], env))
-            following = [run for run in runs if is_close(action, run[1][episode][t])]
-            if not following:
+            agreeing = [run for run in runs if is_close(action, run[1][episode][t])]
+            if not agreeing:
                 text = f"At step {t} of episode {episode} it took an action of probability 0."
                 raise mismatch(
                     text, action, f"one of {sorted({str(run[1][episode][t]) for run in runs})}".replace("'", "")
                 )
-            runs = following
+            runs = agreeing
     ends = [Branch(p, [Roll([0.5, 0.5], option) for option in last], result) for p, _, last, result in runs]
     return Replay(ends, policies)
 
@@ -46,9 +48,9 @@ def _every_run(function: Callable[..., Any], args: list[Any]) -> list[Any]:
 
     def run() -> tuple[Any, Any]:
         own = [dice if isinstance(arg, np.random.Generator) else own_copy(arg) for arg in args]
-        result = function(*own)
-        log = next(arg.log for arg in own if isinstance(arg, Recorder))
-        return [actions for _, actions in log if actions], [result, [arg.log for arg in own if isinstance(arg, Spy)]]
+        recorder = next(arg for arg in own if isinstance(arg, Recorder))
+        seen = result_and_logs(function, following(recorder, own))
+        return [actions for _, actions in recorder.log if actions], seen
 
     return [
         [probability, actions, [roll.option for roll in rolls[-1:]], result]

@@ -4,10 +4,12 @@ The worker reports only the actions and reset seeds. The episodes are rebuilt he
 so nothing that the worker says about states or rewards is believed.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import gymnasium as gym
 
+from rlgrade.envs import Chooser, Spy
 from rlgrade.testing.compare import own_copy
 
 
@@ -39,3 +41,10 @@ def episodes_played(log: list[Any], env: gym.Env, seed: int) -> list[list[Step]]
         if steps:  # a spare reset does no harm
             episodes.append(steps)
     return episodes
+
+
+def result_and_logs(reference: Callable[..., Any], args: list[Any]) -> list[Any]:
+    """What it returns, the log of each Spy, and that of each Chooser."""
+    result = reference(*args)
+    callbacks = [arg.log for arg in args if isinstance(arg, Spy)]
+    return [result, callbacks, [arg.log for arg in args if isinstance(arg, Chooser)]]

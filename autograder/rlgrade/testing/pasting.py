@@ -43,6 +43,8 @@ class Writer:
         self._imports: dict[str, set[str]] = defaultdict(set)
         self._definitions: list[str] = []
         self.names: set[str] = set()
+        self.environments: dict[int, str] = {}
+        """The variables that hold one already, by its id, for a callback that refers to it."""
 
     @property
     def preamble(self) -> list[str]:
@@ -53,6 +55,8 @@ class Writer:
     def code(self, value: Any) -> str:
         if isinstance(value, Expression):
             return value.code
+        if id(value) in self.environments:
+            return self.environments[id(value)]
         if isinstance(value, np.generic):
             return self.code(value.item())
         if isinstance(value, float):
