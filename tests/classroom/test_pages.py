@@ -50,7 +50,7 @@ def page(browser, tmp_path):
 def test_the_class_page_shows_scores_rates_mistakes_and_flags(page):
     assert page.locator(".histogram .count").all_text_contents() == ["2"]
     assert page.locator(".pass-rates tr", has_text="rollout").inner_text().split() == ["rollout", "0%"]
-    assert page.locator(".mistakes tbody tr").inner_text().split() == ["2", "A", "slip.", "in", "rollout"]
+    assert page.locator(".mistakes tbody tr").inner_text().split() == ["2", "A", "slip.", "in", "rollout", "(slip)"]
     assert page.locator(".flagged th").all_inner_texts() == [MARKUP, "s04"]
 
 
