@@ -30,6 +30,6 @@ def plot(handout, capsys):
                 stub.write(code)
         status = main(["plot", assignment, *map(str, arguments)])
         printed = capsys.readouterr()
-        return status, printed.out + printed.err, {file.stem for file in handout.glob("plots/*.png")}
+        return status, printed.out + printed.err, {file.stem for file in handout.glob("plots/*")}
 
     return run

@@ -1,6 +1,7 @@
 """The course's own experiments and handouts agree, and the references' figures show what the handouts say."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,7 +20,8 @@ def reference_figure(assignment_id, name):
     assignment = ASSIGNMENTS[assignment_id]
     (experiment,) = [each for each in experiments_of(assignment) if each.name == name]
     solution = Solution(vars(import_solution(assignment.solution)))
-    return experiment.run(Lab({need: solution[need] for need in experiment.needs}, lambda done, total: None))
+    made = experiment.run(Lab({need: solution[need] for need in experiment.needs}, lambda done, total: None))
+    return made[0] if isinstance(made, tuple) else made
 
 
 def curves(axes):
@@ -29,8 +31,9 @@ def curves(axes):
 @each_assignment
 def test_the_handout_shows_every_figure(assignment):
     names = [each.name for each in experiments_of(assignment)]
-    assert re.findall(r"\]\(figures/(\w+)\.png\)", assignment.handout.read_text(encoding="utf-8")) == names
-    assert {file.stem for file in (assignment.folder / "figures").iterdir()} == set(names)
+    shown = re.findall(r"\]\(figures/(\w+\.(?:png|gif))\)", assignment.handout.read_text(encoding="utf-8"))
+    assert list(dict.fromkeys(Path(file).stem for file in shown)) == names
+    assert {file.name for file in (assignment.folder / "figures").iterdir()} == set(shown)
 
 
 @each_assignment

@@ -11,7 +11,7 @@ SHOW = "from rlgrade.plotting import show_figures\nshow_figures('hw1_returns', g
 def run_cells(handout, monkeypatch):
     monkeypatch.setenv("IPYTHONDIR", str(handout / "ipython"))
     shell = InteractiveShell.instance()
-    shell.display_formatter.active_types = ["text/plain", "image/png"]
+    shell.display_formatter.active_types = ["text/plain", "text/html", "image/png"]
 
     def run(*cells):
         with capture_output() as captured:
@@ -47,3 +47,15 @@ def test_printing_is_cut_and_the_figure_is_still_shown(run_cells, line):
     assert ["image/png" in output.data for output in shown.outputs] == [True]
     assert "[Output cut here" in shown.stdout
     assert len((shown.stdout + shown.stderr).splitlines()) < 30
+
+
+def test_an_animation_is_shown_inline(run_cells, handout):
+    (handout / "assignments/hw1_returns/experiments.py").write_text("""
+from rlgrade.plotting import animation, episodes, experiment, scenes
+
+@experiment()
+def stroll(lab):
+    return animation.Animation("", animation.Panel("", scenes.Walk(1), episodes.Episode([1, 2])))
+""")
+    (output,) = run_cells(SHOW).outputs
+    assert output.data["text/html"].startswith('<img src="data:image/gif;base64,R0lGODlh')

@@ -8,7 +8,7 @@ from rlgrade.authoring.new import add_assignment
 from rlgrade.course.layout import SETTINGS_FILE, Course, load_course
 from rlgrade.errors import UsageError
 from rlgrade.plotting.confined import draw_all
-from rlgrade.plotting.picture import save_picture
+from rlgrade.plotting.picture import save_pictures
 from rlgrade.submission.finding import find_submissions
 from rlgrade.text import printable
 
@@ -44,4 +44,4 @@ def _draw_figures(course: Course, name: str, root: Path) -> list[Path]:
     (solution,) = find_submissions(assignment.solution, [assignment], required=True)
     folder = root / assignment.folder.relative_to(course.root) / "figures"
     drawings = draw_all(course, solution, "if-possible", lambda *progress: None)
-    return [save_picture(drawing, folder) for drawing in drawings if drawing.png]
+    return [file for drawing in drawings for file in save_pictures(drawing, folder)]

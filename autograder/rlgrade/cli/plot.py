@@ -10,7 +10,7 @@ from rich.progress import Progress
 from rlgrade.cli.own_work import add_common_options, own_course
 from rlgrade.errors import UsageError
 from rlgrade.plotting.confined import draw_all
-from rlgrade.plotting.picture import Drawing, save_picture
+from rlgrade.plotting.picture import Drawing, save_pictures
 from rlgrade.sandbox.trust import confinement_for
 from rlgrade.submission.finding import find_submissions
 from rlgrade.text import printable
@@ -19,7 +19,7 @@ from rlgrade.text import printable
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("assignment", metavar="ID", help="such as hw4_control")
     parser.add_argument("path", type=Path, nargs="?", metavar="PATH", help="your work (the assignment's folder)")
-    parser.add_argument("--out", type=Path, default=Path("plots"), metavar="DIR", help="for the figures (plots)")
+    parser.add_argument("--out", type=Path, default=Path("plots"), metavar="DIR", help="for the pictures (plots)")
     add_common_options(parser)
 
 
@@ -58,14 +58,18 @@ def run(args: argparse.Namespace) -> int:
 def _report(drawing: Drawing, folder: Path) -> None:
     if drawing.printed:
         print(drawing.output)
-    if not drawing.png:
+    if not drawing.pictures:
         print(drawing.excuse, flush=True)
         return
     try:
-        file = save_picture(drawing, folder)
+        files = save_pictures(drawing, folder)
     except (OSError, UsageError) as error:
         raise UsageError(f"{error} Choose another folder with --out.") from None
-    message = f"Drew {file}"
-    if file.stem != drawing.name:
-        message += f", and kept {drawing.name}.png, which may be your own. Delete that one to free its name."
-    print(printable(message), flush=True)
+    for file in files:
+        message = f"Drew {file}"
+        if file.stem != drawing.name:
+            kept = file.with_stem(drawing.name).name
+            message += f", and kept {kept}, which may be your own. Delete that one to free its name."
+        elif file.suffix == ".gif":
+            message += ", an animation: a web browser plays it."
+        print(printable(message), flush=True)

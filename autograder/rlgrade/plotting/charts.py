@@ -1,12 +1,14 @@
 """The look of the figures, and the kinds of chart that several experiments share."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib import cycler  # type: ignore[attr-defined]
 from matplotlib.axes import Axes
+from matplotlib.collections import PatchCollection
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 STYLE = {
@@ -20,7 +22,7 @@ STYLE = {
     "legend.frameon": False,
     "savefig.dpi": 96,
 }
-CLIFF_MAP = ("." * 12, "." * 12, "." * 12, "." + "C" * 10 + "G")
+CLIFF_MAP = ("." * 12, "." * 12, "." * 12, "S" + "C" * 10 + "G")
 CLIFF_LANDMARKS = {"C": "cliff", "G": "goal"}
 
 
@@ -52,15 +54,26 @@ def level(axes: Axes, y: float, label: str) -> None:
 
 def grid(axes: Axes, rows: Sequence[str], landmarks: dict[str, str]) -> None:
     """A grid world with one letter per cell. A letter in `landmarks` is drawn as a dark cell with that text."""
+    cells, colors = [], []
     for row, column in np.ndindex(len(rows), len(rows[0])):
         text = landmarks.get(rows[row][column])
-        corners = [column - 0.5, column + 0.5], row - 0.5, row + 0.5
-        color = {None: "none", "goal": "#5b3a91"}.get(text, "0.25")
-        axes.fill_between(*corners, facecolor=color, edgecolor="0.8", linewidth=0.5)
+        cells.append(Rectangle((column - 0.5, row - 0.5), 1, 1))
+        colors.append({None: "none", "goal": "#5b3a91"}.get(text, "0.25"))
         if text:
             axes.text(column, row, text, color="white", ha="center", va="center", fontsize=7.5)
+    axes.add_collection(PatchCollection(cells, facecolors=colors, edgecolors="0.8", linewidths=0.5, clip_on=False))
     axes.set(xlim=(-0.5, len(rows[0]) - 0.5), ylim=(len(rows) - 0.5, -0.5), aspect="equal", xticks=[], yticks=[])
     axes.spines[:].set_visible(False)
+
+
+def shade(
+    axes: Axes, rows: Sequence[str], landmarks: Collection[str], V: ArrayLike, limits: tuple[float, float] | None = None
+) -> None:
+    """A heat map of a grid world's values, darker where better. Landmarks are left out."""
+    cells = np.array([list(row) for row in rows])
+    values = np.ma.array(np.reshape(V, cells.shape), mask=np.isin(cells, list(landmarks)))
+    low, high = limits or (values.min(), max(values.max(), values.min() + 0.1))  # rounding is not worth a colour
+    axes.imshow(values, cmap="YlGn", vmin=low, vmax=low + 1.5 * (high - low))  # pale enough for black text
 
 
 def cliff_path(axes: Axes, states: ArrayLike, shift: float = 0.0, **style: Any) -> None:

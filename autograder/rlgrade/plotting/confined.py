@@ -13,7 +13,7 @@ from rlgrade.course.layout import Assignment, Course
 from rlgrade.errors import UsageError
 from rlgrade.plotting import in_worker
 from rlgrade.plotting.experiments import experiments_file
-from rlgrade.plotting.picture import PNG_END, PNG_START, Drawing
+from rlgrade.plotting.picture import FORMATS, Drawing
 from rlgrade.sandbox.connection import Worker
 from rlgrade.sandbox.launcher import Confinement, Launcher
 from rlgrade.submission.loading.loader import Loader
@@ -25,7 +25,7 @@ SIMULATOR_MEMORY_MB = 2000
 """For matplotlib and the simulators, on top of what the course allows a student's code."""
 MOST_CPU_SECONDS = 900
 """For one figure, however steadily it reports progress."""
-MOST_PNG_BYTES = 10 * 2**20
+MOST_PICTURE_BYTES = 10 * 2**20
 MOST_TEXT = 10_000
 
 OnProgress = Callable[[str, int, int], None]
@@ -116,8 +116,8 @@ def _ask(worker: Worker, form: Any, request: Callable[..., Any], *arguments: Any
 
 
 def _bounded(drawing: Drawing, name: str) -> Drawing:
-    png = drawing.png
-    if png and not (png.startswith(PNG_START) and png.endswith(PNG_END) and len(png) <= MOST_PNG_BYTES):
-        raise _NoAnswer(f"the picture is not a PNG of at most {MOST_PNG_BYTES // 2**20} MB.")
+    for kind, data in drawing.pictures.items():
+        if not (kind in FORMATS and FORMATS[kind].holds(data) and len(data) <= MOST_PICTURE_BYTES):
+            raise _NoAnswer(f"the picture is not a PNG or GIF of at most {MOST_PICTURE_BYTES // 2**20} MB.")
     reason, printed = clipped(drawing.reason, MOST_TEXT), clipped(drawing.printed, MOST_TEXT)
     return replace(drawing, name=name, reason=reason, printed=printed)

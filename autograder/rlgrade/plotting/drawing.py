@@ -6,8 +6,10 @@ from dataclasses import replace
 from importlib.util import find_spec
 
 import matplotlib
+from matplotlib.figure import Figure
 
 from rlgrade.envs.recorder import Misuse
+from rlgrade.plotting.animation import Animation
 from rlgrade.plotting.charts import STYLE
 from rlgrade.plotting.experiments import Experiment
 from rlgrade.plotting.lab import Lab
@@ -18,6 +20,7 @@ from rlgrade.stalling import Stalled, stalled_reason, watchdog
 from rlgrade.text import clipped
 
 OnProgress = Callable[[int, int], None]
+RETURNS = "an experiment returns a figure, an animation, or one of each"
 
 
 def draw(experiment: Experiment, work: Work, patience: float, on_progress: OnProgress | None = None) -> Drawing:
@@ -35,8 +38,7 @@ def draw(experiment: Experiment, work: Work, patience: float, on_progress: OnPro
     return replace(drawing, printed=str(printed))
 
 
-def _render(experiment: Experiment, work: Work, patience: float, on_progress: OnProgress | None) -> bytes:
-    png = io.BytesIO()
+def _render(experiment: Experiment, work: Work, patience: float, on_progress: OnProgress | None) -> dict[str, bytes]:
     with matplotlib.rc_context(STYLE), watchdog(patience) as note_progress:  # type: ignore[arg-type]
 
         def report(done: int, total: int) -> None:
@@ -44,9 +46,23 @@ def _render(experiment: Experiment, work: Work, patience: float, on_progress: On
             if on_progress:
                 on_progress(done, total)
 
-        figure = experiment.run(Lab({name: work.namespace[name] for name in experiment.needs}, report))
-        figure.savefig(png, format="png", metadata={"Software": None})
-    return png.getvalue()
+        made = experiment.run(Lab({name: work.namespace[name] for name in experiment.needs}, report))
+        note_progress()
+        parts = made if isinstance(made, tuple) else (made,)
+        pictures = dict(map(_picture, parts))
+    if not parts or len(pictures) < len(parts):
+        raise TypeError(RETURNS)
+    return pictures
+
+
+def _picture(part: object) -> tuple[str, bytes]:
+    if isinstance(part, Animation):
+        return "gif", part.gif()
+    if not isinstance(part, Figure):
+        raise TypeError(RETURNS)
+    png = io.BytesIO()
+    part.savefig(png, format="png", metadata={"Software": None})
+    return "png", png.getvalue()
 
 
 def _explained(error: BaseException, experiment: Experiment, work: Work, patience: float) -> Drawing:

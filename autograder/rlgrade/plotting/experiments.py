@@ -13,7 +13,9 @@ from rlgrade.plotting.lab import Lab
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Drawer = Callable[[Lab], "Figure"]
+    from rlgrade.plotting.animation import Animation
+
+Drawer = Callable[[Lab], "Figure | Animation | tuple[Figure, Animation]"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Experiment:
 
 
 def experiment(*needs: str, simulators: Sequence[str] = ()) -> Callable[[Drawer], Experiment]:
-    """Marks a function of an experiments.py as one figure, which is named after it.
+    """Marks a function of an experiments.py that returns a figure, an animation or both, which are named after it.
 
     `needs` are the exercises that it calls, and `simulators` the modules that it needs from the envs extra.
     """

@@ -1,5 +1,7 @@
 """Shows the figures inside a running notebook."""
 
+import base64
+import html
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
@@ -16,7 +18,7 @@ from rlgrade.stalling import PATIENCE_SECONDS
 
 def show_figures(assignment_id: str, namespace: Mapping[str, Any]) -> None:
     """Draws the assignment's experiments below the cell, with the functions in `namespace`: pass `globals()`."""
-    from IPython.display import Image, display  # only a notebook is sure to have it
+    from IPython.display import HTML, Image, display  # only a notebook is sure to have it
 
     from rlgrade.plotting.drawing import draw  # matplotlib is slow to import
 
@@ -25,10 +27,14 @@ def show_figures(assignment_id: str, namespace: Mapping[str, Any]) -> None:
             drawing = draw(experiment, Work(namespace), PATIENCE_SECONDS)
         if drawing.printed:
             print(drawing.output)
-        if drawing.png:
+        if png := drawing.pictures.get("png"):
             # Not Image's own `alt`, which Colab's IPython lacks.
-            display(Image(drawing.png, format="png", metadata={"alt": drawing.name}))
-        else:
+            display(Image(png, format="png", metadata={"alt": drawing.name}))
+        if gif := drawing.pictures.get("gif"):
+            # As HTML, since not every notebook program shows image/gif.
+            source = f"data:image/gif;base64,{base64.b64encode(gif).decode()}"
+            display(HTML(f'<img src="{source}" alt="{html.escape(drawing.name)}, animated">'))
+        if not drawing.pictures:
             print(drawing.excuse)
 
 

@@ -3,20 +3,19 @@
 import hashlib
 import itertools
 import zlib
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from rlgrade.saving import save
 from rlgrade.text import printable
 
-PNG_START = b"\x89PNG\r\n\x1a\n"
-PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
-
 
 @dataclass(frozen=True)
 class Drawing:
     name: str
-    png: bytes = b""
+    pictures: dict[str, bytes] = field(default_factory=dict)
+    """The figure as "png", and the animation as "gif"."""
     reason: str = ""
     """Why there is no picture."""
     failed: bool = False
@@ -31,31 +30,54 @@ class Drawing:
         return printable(f"Printed while drawing {self.name}:\n{self.printed}")
 
 
-def save_picture(drawing: Drawing, folder: Path) -> Path:
-    """Saves it under its name, or under a numbered one if a file of the user's has that name."""
-    numbered = (f"{drawing.name}-{number}" for number in itertools.count(2))
-    files = (folder / f"{name}.png" for name in itertools.chain([drawing.name], numbered))
-    file = next(file for file in files if _may_be_written(file))
-    save(file, signed(drawing.png))
-    return file
+@dataclass(frozen=True)
+class Format:
+    start: bytes
+    end: bytes
+    comment: Callable[[bytes], bytes]
+    """Wraps a text so that it can stand just before the end."""
+
+    def holds(self, data: bytes) -> bool:
+        return data.startswith(self.start) and data.endswith(self.end)
+
+    def signed(self, data: bytes) -> bytes:
+        """The image with a comment that holds its own checksum, by which a later run knows that nobody edited it."""
+        body = data.removesuffix(self.end)
+        return body + self.comment(b"drawn by rlgrade plot " + hashlib.sha256(body).hexdigest().encode()) + self.end
+
+    def is_signed(self, data: bytes) -> bool:
+        return data == self.signed(data[: -len(self.signed(b""))] + self.end)
 
 
-def signed(png: bytes) -> bytes:
-    """The image with a comment that holds its own checksum, by which a later run knows that nobody has edited it."""
-    body = png.removesuffix(PNG_END)
-    return body + _signature(body) + PNG_END
+def _png_comment(text: bytes) -> bytes:
+    content = b"Comment\0" + text
+    chunk = b"tEXt" + content
+    return len(content).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
 
 
-def _signature(body: bytes) -> bytes:
-    text = b"Comment\0drawn by rlgrade plot " + hashlib.sha256(body).hexdigest().encode()
-    chunk = b"tEXt" + text
-    return len(text).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
+def _gif_comment(text: bytes) -> bytes:
+    return b"\x21\xfe" + len(text).to_bytes(1) + text + b"\0"
 
 
-def _may_be_written(file: Path) -> bool:
+FORMATS = {
+    "png": Format(b"\x89PNG\r\n\x1a\n", b"\0\0\0\0IEND\xaeB`\x82", _png_comment),
+    "gif": Format(b"GIF89a", b";", _gif_comment),
+}
+
+
+def save_pictures(drawing: Drawing, folder: Path) -> list[Path]:
+    """Saves each under the drawing's name, or under a numbered one if a file of the user's has that name."""
+    saved = []
+    for kind, data in drawing.pictures.items():
+        numbered = (f"{drawing.name}-{number}" for number in itertools.count(2))
+        files = (folder / f"{name}.{kind}" for name in itertools.chain([drawing.name], numbered))
+        file = next(file for file in files if _may_be_written(file, FORMATS[kind]))
+        save(file, FORMATS[kind].signed(data))
+        saved.append(file)
+    return saved
+
+
+def _may_be_written(file: Path, form: Format) -> bool:
     if file.is_symlink() or file.is_dir():
         return False
-    if not file.exists():
-        return True
-    data = file.read_bytes()
-    return data == signed(data[: -len(_signature(b"") + PNG_END)])
+    return not file.exists() or form.is_signed(file.read_bytes())
