@@ -10,7 +10,7 @@ export SUBMISSION CLASS SOLUTIONS OUT ASSIGNMENT SEED
 CHOICES = $(if $(ASSIGNMENT),--assignment "$$ASSIGNMENT") $(if $(SEED),--seed "$$SEED") $(ARGS)
 
 .PHONY: help grade check plot demo release check-solutions stubs figures test lint test-long test-envs \
-	mutate fresh-bugs calibrate bench
+	test-wine test-colab test-gvisor test-oldest mutate fresh-bugs calibrate bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
@@ -62,6 +62,21 @@ test-long: $(VENV)/.installed-dev $(VENV)/.installed-long ## Run the tests that 
 
 test-envs: $(VENV)/.installed-dev $(VENV)/.installed-envs ## Test the Box2D, MuJoCo and Atari experiments
 	$(BIN)/pytest -m envs $(ARGS)
+
+test-wine: $(VENV)/.installed-dev ## Test a student's whole path on Windows, under Wine (Debian, as root, with micromamba)
+	command -v wine || apt-get install --yes --no-install-recommends wine wine64
+	$(BIN)/pytest -m machines tests/machines/test_wine.py $(ARGS)
+
+test-colab: $(VENV)/.installed-dev ## Test a notebook on Colab's Python and packages (with micromamba)
+	$(BIN)/pytest -m machines tests/machines/test_colab.py $(ARGS)
+
+test-gvisor: $(VENV)/.installed-dev ## Test a bundle under gVisor (Debian, as root)
+	command -v runsc || apt-get install --yes --no-install-recommends runsc
+	dpkg --status python3-venv >/dev/null || apt-get install --yes --no-install-recommends python3-venv
+	$(BIN)/pytest -m machines tests/machines/test_gvisor.py $(ARGS)
+
+test-oldest: $(VENV)/.installed-dev ## Test the oldest versions that pyproject.toml allows
+	$(BIN)/pytest -m machines tests/machines/test_oldest.py $(ARGS)
 
 mutate: $(VENV)/.installed-mutate ## Grade every mechanical mutant and fresh bug at 20 seeds
 	$(BIN)/python benchmarks/seeds.py $(ARGS)

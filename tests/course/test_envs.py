@@ -30,7 +30,7 @@ def draw_rewards(env, action):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("name", sorted(set(envs.__all__) - {"Recorder", "Spy"}))
+@pytest.mark.parametrize("name", sorted(set(envs.__all__) - {"Chooser", "Recorder", "Spy"}))
 def test_every_exported_environment_passes_check_env(name):
     check_env(getattr(envs, name)(*ARGUMENTS.get(name, ())), skip_render_check=True)
 

@@ -61,7 +61,8 @@ def test_a_fault_has_no_score_and_only_staff_see_its_cause(bundle, buggy, tmp_pa
     (tmp_path / COURSE / "autograder/hidden/hw1_returns/test_returns.py").write_text("secret_name")
     status, document = run(tmp_path)
     assert status == 1
-    assert not any("score" in entry for entry in (document, *document["tests"]))
+    assert document["score"] == 0
+    assert not any("score" in entry for entry in document["tests"])
     assert "not a grade" in str(visible(document))
     assert "secret_name" in str(document)
     assert "secret_name" not in str(visible(document))

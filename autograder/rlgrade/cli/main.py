@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import os
 import sys
 from importlib import import_module
@@ -57,6 +58,8 @@ def main(argv: list[str] | None = None) -> int:
 def console_script() -> int:
     """`main`, tuned for a process that ends with it."""
     gc.set_threshold(100_000)  # start-up makes many objects and almost no garbage
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe or a file takes only a few alphabets
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return main()
     finally:

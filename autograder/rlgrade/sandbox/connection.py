@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from rlgrade.errors import Interrupted
+from rlgrade.errors import GraderFault, Interrupted
 from rlgrade.sandbox.processes import Process
 from rlgrade.sandbox.watchdog import Budget, Watchdog, has_ended, resident_mb
 from rlgrade.sandbox.worker import wire
@@ -124,6 +124,9 @@ class Worker:
         started = time.monotonic()
         reply = self._exchange(pickle.dumps(request))
         budget.request, seconds = None, time.monotonic() - started
+        if budget.fault:
+            self.close()
+            raise GraderFault(f"a worker's budgets cannot be watched on this machine: {budget.fault!r}")
         if budget.overrun:
             self.close()
             reply = {**reply, "stopped": budget.overrun, "seconds": budget.seconds}
@@ -156,7 +159,7 @@ class Worker:
         return reply
 
     def _hung_up(self) -> Reply:
-        if not self.alive or self._budget.overrun:
+        if not self.alive or self._budget.overrun or self._budget.fault:
             return {"stopped": "exit", "status": self.close()}
         # Closing kills it, so only the status of a worker that had ended by then tells the cause.
         ended = not self._pid or has_ended(self._pid, EXIT_SECONDS)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from rlgrade.errors import GraderFault, UsageError
+from rlgrade.sandbox import seatbelt
 from rlgrade.sandbox.interruptions import despite_interruptions
 from rlgrade.sandbox.paths import readable_paths
 from rlgrade.sandbox.processes import ForkServer, Spawner
@@ -21,8 +22,11 @@ if TYPE_CHECKING:
     from rlgrade.sandbox.connection import Worker
 
 FORKS = sys.platform == "linux"
+IS_MACOS = sys.platform == "darwin"
 Confinement = Literal["full", "full-or-user", "if-possible"]
 _METHODS = {"full": ["kernel"], "full-or-user": ["kernel", "user"], "if-possible": ["kernel", "none"]}
+_METHODS_ON_MACOS = {"full": ["seatbelt"], "full-or-user": ["seatbelt"], "if-possible": ["none"]}
+"""There, trusted code is spared the probe, which costs a whole start of Python."""
 _NEEDS_SECCOMP = {"open a socket"}
 """What a change of user alone cannot prevent."""
 
@@ -48,7 +52,7 @@ class Launcher:
 
     @property
     def method(self) -> str:
-        """The confinement in force: "kernel", "user" or "none"."""
+        """The confinement in force: "kernel", "user", "seatbelt" or "none"."""
         with self._lock:
             self._method = self._method or despite_interruptions(self._choose_method)
         return self._method
@@ -69,7 +73,7 @@ class Launcher:
 
     @cached_property
     def _readable(self) -> list[str]:
-        return readable_paths(self._secrets) if FORKS else []
+        return readable_paths(self._secrets) if FORKS or IS_MACOS else []
 
     def _server(self, packages: tuple[str, ...]) -> ForkServer | Spawner:
         """One for each set of packages, so that what a worker holds never depends on an earlier student."""
@@ -90,21 +94,23 @@ class Launcher:
 
     def _choose_method(self) -> str:
         reasons = []
-        for method in _METHODS[self._confinement]:
+        for method in (_METHODS_ON_MACOS if IS_MACOS else _METHODS)[self._confinement]:
             if method == "none" or not (reason := self._why_not(method)):
                 return method
             reasons.append(reason)
         raise UsageError(_WAYS_FORWARD.format(why="; ".join(reasons)))
 
     def _why_not(self, method: str) -> str | None:
-        if not FORKS:
-            return "it is not Linux"
+        if method == "seatbelt" and not seatbelt.PROGRAM.exists():
+            return f"{seatbelt.PROGRAM} is missing"
+        if method != "seatbelt" and not FORKS:
+            return "it is neither Linux nor macOS"
         if method == "user" and os.geteuid() != 0:
             return "only root can change user"
         worker = self._start(method)
         try:
             if "pid" not in worker.greeting:
-                return str(worker.greeting.get("refused", worker.greeting))
+                return str(worker.greeting.get("refused", f"a confined worker did not start: {worker.greeting}"))
             files = [str(file) for folder in self._secrets if (file := next(folder.rglob("*.py"), None))]
             worker.allow(30)
             findings = worker.request("probe", files, str(self._root))

@@ -15,8 +15,9 @@ _SYSTEM = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev
 
 def library_path() -> list[str]:
     """`sys.path`, without the current folder and other places where people keep their own files."""
-    standard = Path(sysconfig.get_path("stdlib")).parent
-    entries = [path for path in map(Path, sys.path) if path.name in _PACKAGE_FOLDERS or standard in path.parents]
+    standard = Path(sysconfig.get_path("stdlib")).resolve().parent  # Homebrew's is named through a link
+    searched = [Path(entry) for entry in sys.path if entry]
+    entries = [path for path in searched if path.name in _PACKAGE_FOLDERS or standard in path.resolve().parents]
     entries += [Path(entry) for entry in sys.path if Path(entry).name == "DLLs"]
     for package in ("numpy", "gymnasium", "msgpack"):
         if (spec := find_spec(package)) and spec.origin:

@@ -17,6 +17,7 @@ from typing import IO, Any
 from rlgrade.course.layout import ENGINE
 from rlgrade.errors import GraderFault, Interrupted
 from rlgrade.sandbox.paths import library_path
+from rlgrade.sandbox.seatbelt import seatbelt_command
 
 
 @dataclass(frozen=True)
@@ -27,14 +28,14 @@ class Process:
     """Kills it, and returns its exit status."""
 
 
-def _python(statement: str, **options: Any) -> subprocess.Popen[bytes]:
+def _python(statement: str, prefix: Sequence[str] = (), **options: Any) -> subprocess.Popen[bytes]:
     """Python with the libraries, and none of the instructor's environment variables."""
     needed = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
     environment = {name: os.environ[name] for name in needed if name in os.environ}
     environment |= {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
     environment["MALLOC_ARENA_MAX"] = "1"  # or each thread, such as tqdm's, takes 64 MB of the memory limit
     script = f"import sys; sys.path[:] = {[*library_path(), str(ENGINE.parent)]!a}; {statement}"
-    command = [sys.executable, "-P", "-S", "-X", "utf8", "-c", script]
+    command = [*prefix, sys.executable, "-P", "-S", "-X", "utf8", "-c", script]
     return subprocess.Popen(command, env=environment, start_new_session=True, **options)
 
 
@@ -104,7 +105,7 @@ class ForkServer:
 
 
 class Spawner:
-    """Its workers have budgets, but no confinement."""
+    """Its workers have budgets, and are confined only on macOS."""
 
     is_running = True
 
@@ -113,7 +114,8 @@ class Spawner:
 
     def start(self, terms: dict[str, Any]) -> Process:
         statement = f"from rlgrade.sandbox.worker import serve; serve.serve_standard_streams({self._packages!a})"
-        child = _python(statement, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=terms["scratch"])
+        prefix = seatbelt_command(terms["scratch"], terms["readable"]) if terms["method"] == "seatbelt" else []
+        child = _python(statement, prefix, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=terms["scratch"])
         assert child.stdin and child.stdout
 
         def end() -> int:

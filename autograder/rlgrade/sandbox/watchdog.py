@@ -1,5 +1,6 @@
 """Stops a worker that overruns its budget. It counts the worker's own CPU time, so a busy machine changes nothing."""
 
+import os
 import signal
 import sys
 import threading
@@ -27,10 +28,13 @@ class Budget:
     """The number of the request that the worker is busy with, if any."""
     overrun: str | None = None
     """Set by the watchdog: "cpu", "asleep", "memory", "disk" or "wall"."""
+    fault: Exception | None = None
+    """What kept the watchdog from watching it."""
     polls: int = 0
     polls_asleep: int = 0
     polls_overrun: int = 0
     last_seen: tuple[int | None, float] = (None, 0.0)
+    machine_idle: float = 0.0
     written_at_start: int | None = None
 
 
@@ -50,7 +54,7 @@ class Watchdog:
             for budget in list(self.budgets.values()):
                 budget.polls += 1
                 if budget.polls > GRACE_POLLS:
-                    _inspect(budget)
+                    _inspect_or_kill(budget)
 
 
 def has_ended(pid: int, wait_seconds: float) -> bool:
@@ -73,10 +77,20 @@ def resident_mb(pid: int) -> float:
     return 0.0
 
 
+def _inspect_or_kill(budget: Budget) -> None:
+    """A worker that cannot be watched must not run on without limits."""
+    try:
+        _inspect(budget)
+    except Exception as error:
+        budget.fault = error
+        with suppress(OSError):
+            os.kill(budget.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+
+
 def _inspect(budget: Budget) -> None:
     import psutil
 
-    with suppress(psutil.Error):  # it has just ended
+    with suppress(psutil.NoSuchProcess):  # it has just ended
         process = psutil.Process(budget.pid)
         budget.overrun = budget.overrun or _overrun(budget, process)
         if budget.overrun:
@@ -93,9 +107,7 @@ def _overrun(budget: Budget, process: Any) -> str | None:
     (last_request, last_cpu), budget.last_seen = budget.last_seen, (budget.request, cpu)
     if budget.request is None:
         return None
-    # On Linux the status tells sleeping from waiting for a core. Elsewhere it is always "running".
-    idle = cpu - last_cpu < POLL_SECONDS / 4 and (sys.platform != "linux" or process.status() == "sleeping")
-    if idle and last_request == budget.request:
+    if _could_have_run(budget, process) and cpu - last_cpu < POLL_SECONDS / 4 and last_request == budget.request:
         budget.polls_asleep += 1
     if cpu - budget.cpu_at_start > LEEWAY * budget.seconds:
         return "cpu"
@@ -105,6 +117,24 @@ def _overrun(budget: Budget, process: Any) -> str | None:
         return "wall"
     if sys.platform != "linux":  # on Linux an allocation past the limit fails by itself
         return "memory" if process.memory_info().rss > budget.memory_mb * 2**20 else None
-    written = process.io_counters().write_bytes if hasattr(process, "io_counters") else 0
+    written = _bytes_written(process)
     budget.written_at_start = written if budget.written_at_start is None else budget.written_at_start
     return "disk" if written - budget.written_at_start > MAX_WRITTEN_BYTES else None
+
+
+def _could_have_run(budget: Budget, process: Any) -> bool:
+    """Tells a worker that sleeps from one that waits for a core."""
+    import psutil
+
+    if sys.platform == "linux":
+        return bool(process.status() == "sleeping")
+    # Elsewhere the status is always "running", so it is asked whether a core was free.
+    earlier, budget.machine_idle = budget.machine_idle, psutil.cpu_times().idle
+    return budget.machine_idle - earlier > POLL_SECONDS / 2
+
+
+def _bytes_written(process: Any) -> int:
+    try:
+        return int(process.io_counters().write_bytes)
+    except (AttributeError, ValueError):  # some kernels keep no count, gVisor among them
+        return 0

@@ -48,7 +48,7 @@ class Writer:
 
     @property
     def preamble(self) -> list[str]:
-        """Every stub imports numpy as np and gymnasium as gym, so those are left out."""
+        """Every stub imports numpy as np, so that is left out."""
         imports = [f"from {module} import {', '.join(sorted(names))}" for module, names in self._imports.items()]
         return sorted(imports) + [line for definition in self._definitions for line in definition.split("\n")]
 
@@ -148,8 +148,9 @@ class Writer:
         constants = {}
         for mentioned, meaning in _names_used(value, node):
             if inspect.ismodule(meaning):
-                if _ALIASES.get(meaning.__name__) != mentioned:
-                    self._definitions.append(f"import {meaning.__name__} as {mentioned}")
+                line = f"import {meaning.__name__} as {mentioned}"
+                if line not in ("import numpy as np", *self._definitions):
+                    self._definitions.append(line)
             elif (code := self.code(meaning)) != mentioned:
                 is_constant = isinstance(meaning, int | float | str | tuple | None)
                 if len(code) <= LONGEST_INLINED and (is_constant or isinstance(node, ast.Lambda)):

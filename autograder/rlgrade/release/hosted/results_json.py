@@ -23,9 +23,10 @@ def graded(public: Result, hidden: Result, visibility: Visibility) -> Document:
 
 
 def not_graded(cause: str) -> Document:
-    """It has no score at all, so that it cannot be taken for a zero. Only staff see the cause."""
-    text = "The grader did not finish, so this is not a grade. Please tell your instructor."
-    return _document(text, [_entry("Not graded", text, False, "visible"), _entry("Cause", cause, False, "hidden")])
+    """Gradescope refuses results without a score, so the text says what this 0 means. Only staff see the cause."""
+    text = "The grader did not finish, so this 0 is not a grade. Please tell your instructor."
+    tests = [_entry("Not graded", text, False, "visible"), _entry("Cause", cause, False, "hidden")]
+    return _document(text, tests) | {"score": 0}
 
 
 def _document(output: str, tests: list[Document]) -> Document:

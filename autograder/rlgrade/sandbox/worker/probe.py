@@ -12,11 +12,16 @@ def find_breaches(secrets: list[str], outside: str) -> dict[str, Any]:
     attempts: list[tuple[str, Callable[[], object]]] = [
         *(("read the solutions", Path(secret).read_bytes) for secret in secrets),
         ("write outside its folder", Path(outside, "probe").touch),
-        ("open a socket", lambda: socket.socket(type=socket.SOCK_DGRAM).close()),
+        ("open a socket", _open_socket),
         ("signal the grader", lambda: os.kill(os.getppid(), 0)),
         ("start a process", lambda: os.fork() or os._exit(0)),
     ]
     return {"breaches": sorted({what for what, attempt in attempts if _works(attempt)}), "imports": _can_import()}
+
+
+def _open_socket() -> None:
+    with socket.socket(type=socket.SOCK_DGRAM) as opened:
+        opened.bind(("", 0))  # macOS lets a socket be made, and forbids its use
 
 
 def _works(attempt: Callable[[], object]) -> bool:
