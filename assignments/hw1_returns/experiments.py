@@ -9,7 +9,10 @@ from matplotlib.figure import Figure
 
 from rlgrade.envs import Cliff
 from rlgrade.plotting import Lab, experiment
+from rlgrade.plotting.animation import Animation, Panel
 from rlgrade.plotting.charts import CLIFF_LANDMARKS, CLIFF_MAP, cliff_path, grid, new_figure
+from rlgrade.plotting.episodes import Episode
+from rlgrade.plotting.scenes import CartPole, Grid, Pendulum
 
 UP, RIGHT, DOWN = 0, 1, 2
 
@@ -32,7 +35,7 @@ def return_and_gamma(lab: Lab) -> Figure:
 
 
 @experiment("deterministic_policy", "sample_action", "rollout", "trajectory_probability")
-def two_policies(lab: Lab) -> Figure:
+def two_policies(lab: Lab) -> tuple[Figure, Animation]:
     figure = new_figure("One plan, followed always or 91% of the time: 200 episodes each", height=4.8)
     plan = np.full((4, 12), RIGHT)
     plan[3, 0], plan[:, -1] = UP, DOWN
@@ -45,6 +48,7 @@ def two_policies(lab: Lab) -> Figure:
         for a, [(_, s_next, _, _)] in moves.items():
             P[s, a, s_next] = 1  # nothing on this cliff is left to chance
 
+    panels = []
     for (name, policy), (paths, returns) in zip(policies.items(), figure.subplots(2, 2, sharex="col"), strict=True):
         episodes = _cliff_episodes(lab, policy, 200)
         chance = lab.trajectory_probability(P, policy, planned_states, plan.ravel()[planned_states[:-1]])
@@ -58,14 +62,21 @@ def two_policies(lab: Lab) -> Figure:
         totals = [sum(rewards) for _, _, rewards, _ in episodes]
         returns.hist(totals, bins=np.arange(min(totals) // 10 * 10, 1, 10))
         returns.set(title=f"mean return {np.mean(totals):.1f}", ylabel="episodes")
+        unlucky = episodes[np.argsort(totals)[39]]
+        panels.append(Panel(name, Grid(CLIFF_MAP), _episode(*unlucky)))
     paths.set_xlabel("a triangle marks a fall")
     returns.set_xlabel("undiscounted return")
-    return figure
+    return figure, Animation("Of 200 episodes under each policy, the 40th worst", *panels)
 
 
 @experiment("random_action", "rollout")
-def random_agents(lab: Lab) -> Figure:
-    return _random_play(lab, ["Taxi-v4", "CartPole-v1", "Pendulum-v1"], n_episodes=100)
+def random_agents(lab: Lab) -> tuple[Figure, Animation]:
+    figure = _random_play(lab, ["Taxi-v4", "CartPole-v1", "Pendulum-v1"], n_episodes=100)
+    panels = []
+    for env_id, scene in {"CartPole-v1": CartPole(), "Pendulum-v1": Pendulum()}.items():
+        played = _random_rollout(lab, lab.seeded(env_id, 0), np.random.default_rng(0))
+        panels.append(Panel(env_id, scene, _episode(*played)))
+    return figure, Animation("A random agent", *panels)
 
 
 @experiment("random_action", "rollout", simulators=["Box2D", "mujoco", "ale_py"])
@@ -96,6 +107,14 @@ def _random_play(lab: Lab, env_ids: Sequence[str], n_episodes: int) -> Figure:
 def _random_episodes(lab: Lab, env: gym.Env, n_episodes: int) -> list[tuple[float, int, bool]]:
     rng, summaries = np.random.default_rng(0), []
     for _ in lab.track(range(n_episodes)):
-        _, _, rewards, terminated = lab.rollout(env, lambda _: lab.random_action(env.action_space, rng), 1000)
+        _, _, rewards, terminated = _random_rollout(lab, env, rng)
         summaries.append((sum(rewards), len(rewards), terminated))
     return summaries
+
+
+def _random_rollout(lab: Lab, env: gym.Env, rng: np.random.Generator) -> Any:
+    return lab.rollout(env, lambda _: lab.random_action(env.action_space, rng), 1000)
+
+
+def _episode(states: Any, _actions: Any, rewards: Any, terminated: bool) -> Episode:
+    return Episode(list(states), list(rewards), "terminated" if terminated else "truncated")

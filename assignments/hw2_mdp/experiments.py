@@ -10,7 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rlgrade.plotting import Lab, experiment
-from rlgrade.plotting.charts import CLIFF_LANDMARKS, CLIFF_MAP, grid, new_figure
+from rlgrade.plotting.animation import Animation, Panel
+from rlgrade.plotting.charts import CLIFF_LANDMARKS, CLIFF_MAP, grid, new_figure, shade
+from rlgrade.plotting.episodes import play
+from rlgrade.plotting.scenes import Grid
 
 TOL = 1e-6
 
@@ -28,23 +31,27 @@ CLIFF = World(CLIFF_MAP, CLIFF_LANDMARKS, "↑→↓←", ".1f")
 
 
 @experiment("mdp_from_env", "value_iteration", "policy_from_v")
-def frozen_lake(lab: Lab) -> Figure:
+def frozen_lake(lab: Lab) -> tuple[Figure, Animation]:
     figure = new_figure("Optimal values and actions on FrozenLake, which starts at the top left")
     for axes, gamma in zip(figure.subplots(1, 3), lab.track([0.5, 0.9, 0.99]), strict=True):
-        _show(axes, LAKE, *_solve(lab, "FrozenLake-v1", gamma))
+        V, actions = _solve(lab, "FrozenLake-v1", gamma)
+        _show(axes, LAKE, V, actions)
         axes.set_title(rf"$\gamma$ = {gamma}")
-    return figure
+    panels = _before_and_after(lab, "FrozenLake-v1", LAKE, V, actions)
+    return figure, Animation(rf"FrozenLake, planned with $\gamma$ = {gamma}", *panels)
 
 
 @experiment("mdp_from_env", "value_iteration", "policy_from_v")
-def cliff_values(lab: Lab) -> Figure:
+def cliff_values(lab: Lab) -> tuple[Figure, Animation]:
     figure = new_figure("Optimal values and actions on the cliff, which starts at the bottom left", height=6.2)
     cliffs = {"Plain": "CliffWalking-v1", "Slippery": "CliffWalkingSlippery-v1"}
-    panels = [(gamma, name) for gamma in (0.5, 0.9, 1.0) for name in cliffs]
-    for axes, (gamma, name) in zip(figure.subplots(3, 2).flat, lab.track(panels), strict=True):
-        _show(axes, CLIFF, *_solve(lab, cliffs[name], gamma))
+    cases = [(gamma, name) for gamma in (0.5, 0.9, 1.0) for name in cliffs]
+    for axes, (gamma, name) in zip(figure.subplots(3, 2).flat, lab.track(cases), strict=True):
+        V, actions = _solve(lab, cliffs[name], gamma)
+        _show(axes, CLIFF, V, actions)
         axes.set_title(rf"{name}, $\gamma$ = {gamma:g}")
-    return figure
+    panels = _before_and_after(lab, cliffs[name], CLIFF, V, actions)
+    return figure, Animation(rf"The {name.lower()} cliff, planned with $\gamma$ = {gamma:g}", *panels)
 
 
 @experiment("mdp_from_env", "policy_evaluation", "policy_from_v", "policy_iteration")
@@ -75,14 +82,23 @@ def _solve(lab: Lab, env_id: str, gamma: float) -> tuple[np.ndarray, np.ndarray]
     return V, lab.policy_from_v(P, R, V, gamma)
 
 
+def _before_and_after(lab: Lab, env_id: str, world: World, V: np.ndarray, actions: np.ndarray) -> list[Panel]:
+    rng = np.random.default_rng(0)
+    aimless = play(lab.seeded(env_id, 0), lambda _: rng.integers(4), most_steps=80)
+    planned = play(lab.seeded(env_id, 0), lambda s: int(actions[s]))
+    arrows = [world.arrows[int(action)] for action in actions]
+    return [
+        Panel("Before planning: random actions", Grid(world.rows), aimless),
+        Panel("After planning", Grid(world.rows, V, arrows), planned),
+    ]
+
+
 def _show(
     axes: Axes, world: World, V: np.ndarray, actions: np.ndarray | None, limits: tuple[float, float] | None = None
 ) -> None:
     """A heat map of `V`, darker where better, with each state's value and arrow."""
     cells = np.array([list(row) for row in world.rows])
-    values = np.ma.array(np.reshape(V, cells.shape), mask=np.isin(cells, list(world.landmarks)))
-    low, high = limits or (values.min(), max(values.max(), values.min() + 0.1))  # rounding is not worth a colour
-    axes.imshow(values, cmap="YlGn", vmin=low, vmax=low + 1.5 * (high - low))  # pale enough for black text
+    shade(axes, world.rows, world.landmarks, V, limits)
     grid(axes, world.rows, world.landmarks)
     size = 7 if cells.shape[1] > 4 else 10
     for s, (row, column) in enumerate(np.ndindex(cells.shape)):

@@ -12,7 +12,10 @@ from matplotlib.patches import Patch
 
 from rlgrade.envs import Cliff
 from rlgrade.plotting import Lab, experiment
+from rlgrade.plotting.animation import Animation, Panel
 from rlgrade.plotting.charts import CLIFF_LANDMARKS, CLIFF_MAP, band, block_means, cliff_path, grid, level, new_figure
+from rlgrade.plotting.episodes import Camera, Episode, play
+from rlgrade.plotting.scenes import CartPole, Grid
 
 Schedule = Callable[[int], float]
 Learner = Callable[..., tuple[np.ndarray, list[float]]]
@@ -22,25 +25,29 @@ TAXI_OPTIMUM = 7.93
 
 
 @experiment("train_sarsa", "train_q_learning", "train_expected_sarsa", "epsilon_greedy")
-def cliff(lab: Lab) -> Figure:
+def cliff(lab: Lab) -> tuple[Figure, Animation]:
     figure = new_figure(r"On-policy and off-policy on the cliff, with $\varepsilon$ = 0.1 and $\alpha$ = 0.5")
     curves, paths = figure.subplots(1, 2)
     grid(paths, CLIFF_MAP, CLIFF_LANDMARKS)
     learners = {"SARSA": lab.train_sarsa, "Q-learning": lab.train_q_learning}
     learners["Expected SARSA"] = lab.train_expected_sarsa
+    panels = [Panel("Before learning: all actions tie", Grid(CLIFF_MAP), _greedy_on_cliff(lab, np.zeros((48, 4))))]
     for index, (name, train) in enumerate(learners.items()):
         tables, returns = _cliff_runs(lab, train, lambda _: 0.1)
         band(curves, *block_means(returns, CLIFF_BLOCKS), name)
-        walks = sorted((_greedy_walk(lab, Cliff(), Q, 36) for Q in tables), key=lambda walk: walk[1])
-        states, total, arrived = walks[len(walks) // 2]
-        label = f"{name}: {f'return {total:g}' if arrived else 'never arrives'}"
-        cliff_path(paths, states, 0.14 * (index - 1), color=f"C{index}", linewidth=2.5, label=label)
+        walks = sorted((_greedy_on_cliff(lab, Q) for Q in tables), key=lambda walk: sum(walk.rewards))
+        median = walks[len(walks) // 2]
+        outcome = f"return {sum(median.rewards):g}" if median.ending == "terminated" else "never arrives"
+        cliff_path(
+            paths, median.states, 0.14 * (index - 1), color=f"C{index}", linewidth=2.5, label=f"{name}: {outcome}"
+        )
+        panels.append(Panel(f"After {name}", Grid(CLIFF_MAP), median))
     level(curves, -13, "optimal, without exploring")
     curves.set(title=f"While learning: mean of {CLIFF_RUNS} runs", xlabel="episode", ylabel="return", ylim=(-120, 0))
     curves.legend(loc="lower right", ncols=2)
     paths.set_title("The greedy path afterwards: the median run")
     paths.legend(loc="upper center", bbox_to_anchor=(0.5, 0))
-    return figure
+    return figure, Animation(f"Acting greedily, before and after {CLIFF_EPISODES} episodes", *panels, columns=2)
 
 
 @experiment("train_q_learning", "linear_epsilon", "exponential_epsilon")
@@ -73,7 +80,7 @@ def taxi(lab: Lab) -> Figure:
         lab, lab.train_q_learning, env, 3000, alpha, 0.99, lambda i: lab.linear_epsilon(i, 0.3, 0.0, 2000)
     )
     starts = np.flatnonzero(env.get_wrapper_attr("initial_state_distrib"))
-    greedy = np.mean([_greedy_walk(lab, env, Q, int(start))[1] for start in starts])
+    greedy = np.mean([_greedy_return(lab, env, Q, int(start)) for start in starts])
     figure = new_figure(f"Q-learning on Taxi: the greedy policy averages {greedy:.2f} over all {len(starts)} starts")
     whole, close = figure.subplots(1, 2)
     for axes in (whole, close):
@@ -86,29 +93,35 @@ def taxi(lab: Lab) -> Figure:
 
 
 @experiment("train_q_learning", "exponential_epsilon", "discretize")
-def cartpole(lab: Lab) -> Figure:
+def cartpole(lab: Lab) -> tuple[Figure, Animation]:
     # Cart position and speed, then pole angle and angular speed. One cell ignores a coordinate.
     high, bins = np.array([2.4, 3.0, 0.21, 1.5]), np.array([1, 1, 6, 12])
 
-    def returns(n_episodes: int, epsilon: Schedule) -> list[float]:
-        env = _numbered("CartPole-v1", int(bins.prod()), lambda x: lab.discretize(x, -high, high, bins))
-        return _long_run(lab, lab.train_q_learning, lab.seeded(env, 0), n_episodes, 0.2, 0.99, epsilon)[1]
+    def run(n_episodes: int, epsilon: Schedule) -> tuple[list[float], list[Episode]]:
+        camera = Camera(gym.make("CartPole-v1", disable_env_checker=True))
+        env = _numbered(camera, int(bins.prod()), lambda x: lab.discretize(x, -high, high, bins))
+        _, returns = _long_run(lab, lab.train_q_learning, lab.seeded(env, 0), n_episodes, 0.2, 0.99, epsilon)
+        return returns, camera.episodes
 
     figure = new_figure(
         f"Q-learning on CartPole, with {bins[2]} cells for the pole's angle and {bins[3]} for its speed"
     )
     axes = figure.subplots()
-    _learning_curve(axes, returns(350, lambda i: lab.exponential_epsilon(i, 1.0, 0.02, 0.985)), 25)
-    random_mean = float(np.mean(returns(100, lambda _: 1.0)))
+    returns, episodes = run(350, lambda i: lab.exponential_epsilon(i, 1.0, 0.02, 0.985))
+    _learning_curve(axes, returns, 25)
+    random_returns, _ = run(100, lambda _: 1.0)
+    random_mean = float(np.mean(random_returns))
     level(axes, random_mean, f"random agent, {random_mean:.0f}")
     axes.legend(loc="upper left", markerscale=4)
-    return figure
+    first, last = Panel("The first episode", CartPole(), episodes[0]), Panel("The last", CartPole(), episodes[-1])
+    return figure, Animation("Q-learning on CartPole", first, last)
 
 
 @experiment("train_mc_control")
 def blackjack(lab: Lab) -> Figure:
     n_episodes, shape = 100_000, (32, 11, 2)  # the player's sum, the dealer's card, and whether an ace counts as 11
-    env = _numbered("Blackjack-v1", int(np.prod(shape)), lambda hand: np.ravel_multi_index(hand, shape))
+    env = gym.make("Blackjack-v1", disable_env_checker=True)
+    env = _numbered(env, int(np.prod(shape)), lambda hand: np.ravel_multi_index(hand, shape))
     env = lab.seeded(env, 0, step_budget=5 * n_episodes)
     Q, _ = _long_run(lab, lab.train_mc_control, env, n_episodes, None, 1.0, lambda _: 0.2)
     stick, hit = np.moveaxis(np.reshape(Q, (*shape, 2))[12:22, 1:], -1, 0)
@@ -147,20 +160,24 @@ def _long_run(
     return train(env, n_episodes, alpha, gamma, reporting, np.random.default_rng(0))
 
 
-def _greedy_walk(lab: Lab, env: gym.Env, Q: np.ndarray, start: int) -> tuple[list[int], float, bool]:
-    """Reads the greedy path off a deterministic environment's table: its states, its return, whether it arrives."""
-    table, rng = env.get_wrapper_attr("P"), np.random.default_rng(0)
-    states, total, arrived = [start], 0.0, False
-    while not arrived and len(states) <= 200:
-        [(_, s_next, reward, arrived)] = table[states[-1]][lab.epsilon_greedy(np.asarray(Q[states[-1]]), 0.0, rng)]
-        states.append(s_next)
+def _greedy_on_cliff(lab: Lab, Q: np.ndarray) -> Episode:
+    rng = np.random.default_rng(0)
+    return play(lab.seeded(Cliff(), 0), lambda s: lab.epsilon_greedy(np.asarray(Q[s]), 0.0, rng), most_steps=60)
+
+
+def _greedy_return(lab: Lab, env: gym.Env, Q: np.ndarray, s: int) -> float:
+    """What the greedy policy earns from `s` in at most 200 steps, read off a deterministic environment's table."""
+    table, rng, total = env.get_wrapper_attr("P"), np.random.default_rng(0), 0.0
+    for _ in range(200):
+        [(_, s, reward, arrived)] = table[s][lab.epsilon_greedy(np.asarray(Q[s]), 0.0, rng)]
         total += reward
-    return states, total, arrived
+        if arrived:
+            break
+    return total
 
 
-def _numbered(env_id: str, n_states: int, number: Callable[[Any], Any]) -> gym.Env:
+def _numbered(env: gym.Env, n_states: int, number: Callable[[Any], Any]) -> gym.Env:
     """The environment with each observation replaced by its number, so that a table can hold it."""
-    env = gym.make(env_id, disable_env_checker=True)
     return gym.wrappers.TransformObservation(env, lambda seen: int(number(seen)), gym.spaces.Discrete(n_states))
 
 

@@ -3,14 +3,20 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rlgrade.envs import BernoulliBandit, GaussianBandit
 from rlgrade.plotting import Lab, experiment
+from rlgrade.plotting.animation import Animation, Panel
 from rlgrade.plotting.charts import band, block_means, new_figure
+from rlgrade.plotting.episodes import Episode
+from rlgrade.plotting.scenes import Scene
 
 Rule = Callable[[np.ndarray, np.ndarray], int]
 Bandit = BernoulliBandit | GaussianBandit
+TWO_ARMS = (0.0, 0.5)
+PULLS_SHOWN = 160
 
 
 @experiment("run_bandit", "cumulative_regret", "epsilon_greedy_arm", "ucb1_arm", "thompson_arm")
@@ -41,25 +47,27 @@ def regret(lab: Lab) -> Figure:
 
 
 @experiment("run_bandit", "cumulative_regret", "confidence_bound_arm", "ucb1_arm")
-def confidence_level(lab: Lab) -> Figure:
+def confidence_level(lab: Lab) -> tuple[Figure, Animation]:
     n_runs, horizon = 200, 1000
     figure = new_figure(rf"Fixed confidence levels on two Gaussian arms, 0.5 apart with $\sigma$ = 1: {n_runs} runs")
     curves, outcomes = figure.subplots(1, 2)
     rules = {f"{confidence:.1%}".replace(".0", ""): _bound_rule(lab, confidence) for confidence in (0.8, 0.95, 0.999)}
     rules["UCB1"] = _ucb_rule(lab, np.sqrt(2))
-    labels = []
+    labels, worst_seed = [], {}
     for index, (name, rule) in enumerate(rules.items()):
-        regrets = _regrets(lab, GaussianBandit([0.0, 0.5]), rule, n_runs, horizon)
+        regrets = _regrets(lab, GaussianBandit(TWO_ARMS), rule, n_runs, horizon)
         band(curves, np.arange(1, horizon + 1), regrets, name)
         outcomes.plot(index + np.linspace(-0.25, 0.25, n_runs), regrets[:, -1], ".", alpha=0.6)
         # Locked on: all through the second half, the regret grew by the whole gap at every pull.
         locked = np.sum(regrets[:, -1] - regrets[:, -1 - horizon // 2] == 0.5 * (horizon // 2))
         labels.append(f"{name}\nmedian {np.median(regrets[:, -1]):.0f}\n{locked} locked on")
+        worst_seed[name] = int(np.argmax(regrets[:, -1]))
     curves.set(title="The average run", xlabel="pulls", ylabel="regret")
     curves.legend(loc="upper left")
     outcomes.set(title="Every run", ylabel=f"regret after {horizon:,} pulls")
     outcomes.set_xticks(range(len(rules)), labels)
-    return figure
+    panels = [Panel(name, Estimates(), _watched(lab, rules[name], worst_seed["95%"])) for name in ("95%", "UCB1")]
+    return figure, Animation("The worst run of the 95% bound, and UCB1 with the same luck", *panels)
 
 
 @experiment("run_bandit", "epsilon_greedy_arm", "ucb1_arm")
@@ -81,6 +89,37 @@ def testbed(lab: Lab) -> Figure:
     best_share.set(xlabel="pulls", ylabel="share of pulls on the best arm", ylim=(0, 1))
     earned.legend(loc="lower right")
     return figure
+
+
+class Estimates(Scene):
+    """The sample means of the two arms over time, with a dot for each pull. A state is `(counts, means)`."""
+
+    height = 3.0
+
+    def draw_background(self, axes: Axes) -> None:
+        for arm, mean in enumerate(TWO_ARMS):
+            axes.axhline(mean, color=f"C{arm}", linestyle="--", linewidth=1)
+        axes.set(xlim=(-3, PULLS_SHOWN), ylim=(-3, 2), xlabel="pulls", ylabel="sample mean (dashed: true mean)")
+
+    def draw_step(self, axes: Axes, states: Sequence[tuple[np.ndarray, np.ndarray]]) -> None:
+        counts, means = np.transpose(states, (1, 2, 0))
+        for arm in range(len(TWO_ARMS)):
+            pulled = np.diff(counts[arm], prepend=0) > 0
+            known = np.where(counts[arm] > 0, means[arm], np.nan)
+            axes.plot(known, color=f"C{arm}", linewidth=1, marker=".", markevery=pulled, drawstyle="steps-post")
+
+
+def _watched(lab: Lab, rule: Rule, seed: int) -> Episode:
+    """What the rule is shown before each pull."""
+    states = []
+
+    def watching(counts: np.ndarray, means: np.ndarray) -> int:
+        states.append((np.array(counts), np.array(means)))
+        return rule(counts, means)
+
+    lab.run_bandit(lab.seeded(GaussianBandit(TWO_ARMS), seed), watching, PULLS_SHOWN + 1)
+    captions = [f"pulls: {best:g} of the best arm, {other:g} of the other" for (other, best), _ in states]
+    return Episode(states, captions=captions)
 
 
 def _epsilon_rule(lab: Lab, epsilon: float) -> Rule:

@@ -1,6 +1,7 @@
 """The course's own experiments and handouts agree, and the references' figures show what the handouts say."""
 
 import re
+import runpy
 from pathlib import Path
 
 import numpy as np
@@ -66,11 +67,22 @@ def test_the_random_agent_plays_the_simulators_of_the_envs_extra(plot):
 
 
 @pytest.mark.long
-def test_monte_carlo_leads_early_and_td_settles_lower():
-    monte_carlo, td = map(curves, reference_figure("hw3_prediction", "mc_against_td").axes)
-    for label, error in td.items():
-        assert error[2] > monte_carlo[label][2]
-        assert error[-1] < monte_carlo[label][-1]
+def test_the_start_decides_who_leads_early_and_td_settles_lower():
+    from_zero, from_half = map(curves, reference_figure("hw3_prediction", "mc_against_td").axes)
+    for step in (r"$\alpha$ = 0.2", r"$\alpha$ = 0.05"):
+        td, monte_carlo = f"TD(0), {step}", f"Monte Carlo, {step}"
+        assert from_zero[td][2] > from_zero[monte_carlo][2]
+        assert from_zero[td][-1] < from_zero[monte_carlo][-1]
+        assert (from_half[td] < from_half[monte_carlo] + 0.005).all()
+
+
+def test_the_lowered_walk_makes_the_updates_of_a_start_from_a_half():
+    assignment = ASSIGNMENTS["hw3_prediction"]
+    solution, script = import_solution(assignment.solution), runpy.run_path(str(assignment.experiments))
+    lab = Lab({name: getattr(solution, name) for name in assignment.points}, lambda done, total: None)
+    for method in ("_monte_carlo", "_temporal_difference"):
+        (estimates,) = script[method](lab, 0.1, [1], seed=0, start=0.5)
+        assert set(estimates.round(9)) in ({0.5, 0.45}, {0.5, 0.55})
 
 
 @pytest.mark.long

@@ -97,7 +97,7 @@ class WalkWithValues(Scene):
     """Of the states 1 to n."""
     limits: tuple[float, float] = (0, 1)
     height = 3.0
-    frame_seconds = 0.2
+    frame_seconds = 0.3
 
     def __post_init__(self) -> None:
         low, high = self.limits
