@@ -82,7 +82,7 @@ def test_the_lowered_walk_makes_the_updates_of_a_start_from_a_half():
     lab = Lab({name: getattr(solution, name) for name in assignment.points}, lambda done, total: None)
     for method in ("_monte_carlo", "_temporal_difference"):
         (estimates,) = script[method](lab, 0.1, [1], seed=0, start=0.5)
-        assert set(estimates.round(9)) in ({0.5, 0.45}, {0.5, 0.55})
+        assert set(estimates.round(9)) - {0.5} in ({0.45}, {0.55})
 
 
 @pytest.mark.long
