@@ -114,6 +114,7 @@ def test_episode_returns(student, solution, exercise, seed, ending, n_episodes):
         (RandomMDP(3, 3, ending=0.2), 30, (0.0,), 0),
         (RandomMDP(3, 3, ending=0.2), 30, (0.0, 1.0), 0),
         (RandomMDP(3, 3, ending=0.2), 30, (0.4,), 200),
+        (Scripted(2, 3, [([0, 1], [1e-6], "terminated")]), 20, (0.0,), 0),  # a tiny lead is still a lead
     ],
 )
 def test_exploration(student, solution, exercise, seed, env, n_episodes, epsilons, draws):
@@ -136,7 +137,8 @@ def test_ties(student, solution, exercise, seed):
 @pytest.mark.parametrize("epsilon", [0.9, 0.15])
 def test_action_at_truncation(student, solution, exercise, seed, epsilon):
     """At truncation, the action in the target is drawn like any other"""
-    env = Scripted(2, 3, [([0, 1, 0, 1, 0, 1], [1, 2, 4, 3, 2.5], "truncated")], bonus=0.5)
+    # With a third action, two untried ones would give the same Q, and hide which was drawn.
+    env = Scripted(2, 2, [([0, 1, 0, 1, 0, 1], [1, 2, 4, 3, 2.5], "truncated")], bonus=0.5)
     expect_same("hidden draws", student, solution, exercise, env, 1, 0.5, 0.75, schedule(epsilon), seed=seed, draws=30)
 
 
@@ -148,9 +150,30 @@ def test_is_seeded(student, exercise, seed):
 
 @grades(*TRAINERS, weight=0.5, slow=True)
 def test_many_episodes(student, solution, exercise, seed):
-    """Q is right after hundreds of episodes"""
-    args = (RandomMDP(1, 1, ending=1), 280, step_sizes(exercise, 0.01)[0], 0.9, schedule(0.5))
+    """Q is right after a thousand episodes"""
+    args = (RandomMDP(1, 1, ending=1), 1020, step_sizes(exercise, 0.01)[0], 0.9, schedule(0.5))
     expect_same("Q", student, solution, exercise, *args, seed=seed)
+
+
+@grades("train_mc_control", weight=0.5, slow=True)
+def test_early_steps_count(student, solution, exercise, seed):
+    """In a long episode, the earliest steps are learned from too"""
+    args = (RandomMDP(1, 1, ending=0, time_limit=1020), 1, 0.5, 0.9, schedule(0.5))
+    expect_same("Q", student, solution, exercise, *args, seed=seed)
+
+
+@grades(*TRAINERS, weight=0.5, slow=True, diagnose=False)
+def test_no_least_epsilon(student, exercise, seed):
+    """With epsilon 0, it takes the best action a thousand times in a row"""
+    # Every reward is positive, so the first action taken stays the only best one.
+    env = RandomMDP(1, 30, ending=1, low=1, high=2)
+    run = record(student[exercise], env, 1020, 0.5, 0.0, schedule(0.0), seeded_rng(seed))
+    actions = [steps[0].a for steps in run.episodes]
+    if not actions:
+        raise Failure("It played no episode.")
+    for episode, action in enumerate(actions):
+        if action != actions[0]:
+            raise mismatch(f"In episode {episode} it did not take the one action that has paid.", action, actions[0])
 
 
 @grades(*TRAINERS, weight=0.5, slow=True, diagnose=False)

@@ -105,10 +105,10 @@ def take_steps(make: Callable[..., Any], args: Any, steps: Any, state: Any) -> l
 
 def rerun_on_one_env(loop: Callable[..., Any], env: Any, seed: int, *args: Any) -> list[Any]:
     """The actions and result of a run, of the same again on the environment now used, and of one with another `rng`."""
-    results = []
+    results, recorder = [], Recorder(env, seed)
     for rng_seed in (seed + 1, seed + 1, seed + 2):
         env.reset(seed=seed)
-        recorder = Recorder(env, seed)
+        recorder.log.clear()
         result = copy.deepcopy(loop(recorder, *args, np.random.default_rng(rng_seed)))
         results.append([[a for _, actions in recorder.log for a in actions], result])
     return results
