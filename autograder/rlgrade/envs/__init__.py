@@ -6,6 +6,7 @@ from rlgrade.envs.noisy import NoisyObservations, RandomMDP
 from rlgrade.envs.recorder import Recorder, Spy
 from rlgrade.envs.scripted import Scripted
 from rlgrade.envs.tabular import Cliff, Corridor, RandomWalk, TableEnv
+from rlgrade.envs.walks import LongWalk, Loop
 
 __all__ = [
     "BernoulliBandit",
@@ -13,6 +14,8 @@ __all__ = [
     "Cliff",
     "Corridor",
     "GaussianBandit",
+    "LongWalk",
+    "Loop",
     "NoisyObservations",
     "RandomMDP",
     "RandomWalk",

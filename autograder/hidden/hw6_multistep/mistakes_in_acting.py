@@ -1,0 +1,142 @@
+"""Mistakes in how the loops pick their actions, and in the returns that they report."""
+
+import numpy as np
+
+from rlgrade.testing import MISCONCEPTION, OTHER_ALGORITHM, SLIP, mistake
+
+from ..parts import episodes
+from ..parts.episodes import Run
+from . import parts
+from .parts import Choose, Learner, draw_action
+
+# Following a policy
+
+
+@mistake("td-policy-ignored", OTHER_ALGORITHM, parts.probabilities_to_act_on)
+def uniform_actions(run: Run, policy: np.ndarray) -> np.ndarray:
+    """Your actions do not follow the policy: draw each from the current state's row."""
+    return np.full(policy.shape[1], 1 / policy.shape[1])
+
+
+@uniform_actions.also(parts.probabilities_to_act_on)
+def likeliest_action(run: Run, policy: np.ndarray) -> np.ndarray:
+    return np.eye(policy.shape[1])[policy[run.s].argmax()]
+
+
+@mistake("sample-wrong-row", SLIP, parts.probabilities_to_act_on, each=["the first state", "the state before"])
+def wrong_row(run: Run, policy: np.ndarray, of: str) -> np.ndarray:
+    """You draw from the policy's row for an earlier state. Use the current state's."""
+    if run.t == 0:
+        run.notes["earlier state"] = run.s
+    row = policy[run.notes["earlier state"]]
+    if of == "the state before":
+        run.notes["earlier state"] = run.s
+    return row
+
+
+@mistake("td-action-kept", MISCONCEPTION, parts.draw_action)
+def first_draw_for_ever(run: Run, policy: np.ndarray, rng: np.random.Generator) -> int:
+    """You keep taking the episode's first action. Draw a new one at every step."""
+    if run.t == 0:
+        run.notes["action"] = draw_action(run, policy, rng)
+    return run.notes["action"]
+
+
+# Using choose
+
+
+@mistake("choose-ignored", OTHER_ALGORITHM, parts.decide)
+def always_greedy(learner: Learner, choose: Choose, s: int) -> int:
+    """You take the best action in place of asking choose, so the agent never explores."""
+    return int(learner.table[s].argmax())
+
+
+@mistake("choose-wrong-argument", SLIP, parts.row_to_choose_from, each=["the state", "the table"])
+def not_a_row(learner: Learner, s: int, instead: str) -> np.ndarray:
+    """You pass choose the state or the whole table. It takes the state's row of Q."""
+    return np.array(s) if instead == "the state" else learner.table
+
+
+@mistake("sarsa-first-action", SLIP, parts.first_action)
+def starts_with_action_zero(learner: Learner, choose: Choose) -> int:
+    """An episode's first action does not come from choose."""
+    return 0
+
+
+@mistake("sarsa-action-from-old-state", SLIP, parts.next_action)
+def action_from_old_state(learner: Learner, choose: Choose, a: int) -> int:
+    """You choose the next action from the row of the state just left."""
+    return parts.decide(learner, choose, learner.run.s)
+
+
+@mistake("sarsa-undrawn-at-truncation", SLIP, parts.next_action, each=["the same", "zero", "the best"])
+def unchosen_at_truncation(learner: Learner, choose: Choose, a: int, instead: str) -> int:
+    """At truncation your target uses an action that did not come from choose. Choose one, as on any other step."""
+    if episodes.is_over(learner.run):
+        return {"the same": a, "zero": 0, "the best": int(learner.table[learner.run.s_next].argmax())}[instead]
+    return parts.decide(learner, choose, learner.run.s_next)
+
+
+@mistake("q-same-action", MISCONCEPTION, parts.action_in_target)
+def same_action_in_target(learner: Learner, a: int, a_next: int) -> int:
+    """You bootstrap from the action just taken, in the next state. SARSA uses the one that it takes next."""
+    return a
+
+
+@mistake("sarsa-resample", MISCONCEPTION, parts.action_to_take)
+def chosen_again(learner: Learner, choose: Choose, a: int, a_next: int) -> int:
+    """You choose a next action for the target, then choose again and take another. SARSA must take the action that its
+    target used."""
+    return a if episodes.is_over(learner.run) else parts.decide(learner, choose, learner.run.s)
+
+
+@mistake("sarsa-stale-action", SLIP, parts.action_to_take)
+def first_action_for_ever(learner: Learner, choose: Choose, a: int, a_next: int) -> int:
+    """You keep taking the episode's first action. Advance the action together with the state."""
+    return a
+
+
+# The episode returns
+
+
+@mistake("returns-discounted", SLIP, parts.total_so_far)
+def returns_discounted(learner: Learner, total: float) -> float:
+    """Your episode returns are discounted. They are plain sums of rewards."""
+    return total + learner.gamma ** (learner.run.t - 1) * learner.run.r
+
+
+@mistake("returns-last-reward", SLIP, parts.total_so_far)
+def last_reward_left_out(learner: Learner, total: float) -> float:
+    """Your episode returns are not the sum of all rewards: the last one is left out, or is all that is kept."""
+    return total if episodes.is_over(learner.run) else total + learner.run.r
+
+
+@last_reward_left_out.also(parts.total_so_far)
+def only_the_last_reward(learner: Learner, total: float) -> float:
+    return learner.run.r
+
+
+@mistake("returns-of-the-window", SLIP, parts.total_so_far, not_in=["train_sarsa_lambda"])
+def only_the_window(learner: Learner, total: float) -> float:
+    """Your episode returns hold only the last n rewards. They are the sums of all of them."""
+    rewards = learner.run.notes.setdefault(f"rewards of episode {learner.run.episode}", [])
+    rewards.append(learner.run.r)
+    return sum(rewards[-learner.n :])
+
+
+@mistake("returns-count-steps", SLIP, parts.total_so_far)
+def steps_counted(learner: Learner, total: float) -> float:
+    """Your episode returns are the episodes' lengths. They are the sums of their rewards."""
+    return learner.run.t
+
+
+@mistake("returns-not-reset", SLIP, parts.reported_returns)
+def returns_add_up(totals: list[float]) -> list[float]:
+    """Your episode returns keep adding up across episodes. Start each from 0."""
+    return np.cumsum(totals).tolist()
+
+
+@mistake("returns-whole-numbers", SLIP, parts.reported_returns)
+def whole_returns(totals: list[float]) -> list[float]:
+    """Your episode returns lose their fractions. Are they kept in an integer array?"""
+    return [int(total) for total in totals]
