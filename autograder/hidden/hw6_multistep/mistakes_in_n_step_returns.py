@@ -42,7 +42,7 @@ def whole_return(look: Lookahead) -> float:
 @mistake("n-step-stops-early", SLIP, parts.time_reached)
 def stops_before_the_end(look: Lookahead) -> int:
     """Your returns stop one step before the end of the episode, so the last reward is in none of them."""
-    return min(look.t + look.n, len(look.rewards) - look.is_over)
+    return min(look.t + look.n, len(look.rewards) - look.has_ended)
 
 
 # The rewards
@@ -62,7 +62,7 @@ def n_minus_one_rewards(look: Lookahead, reached: int) -> Any:
 
 @last_reward_left_out.also(parts.rewards_used)
 def episodes_last_reward_left_out(look: Lookahead, reached: int) -> Any:
-    return look.rewards[look.t : min(reached, len(look.rewards) - look.is_over)]
+    return look.rewards[look.t : min(reached, len(look.rewards) - look.has_ended)]
 
 
 @last_reward_left_out.also(parts.rewards_used)
@@ -214,7 +214,7 @@ def one_state_early(look: Lookahead, reached: int) -> float:
 
 @one_state_early.also(parts.bootstrap_value)
 def last_state_never_read(look: Lookahead, reached: int) -> float:
-    return look.worth(min(reached, len(look.rewards) - look.is_over))
+    return look.worth(min(reached, len(look.rewards) - look.has_ended))
 
 
 @one_state_early.also(parts.bootstrap_value, each=[0, 1])

@@ -173,7 +173,7 @@ class Lookahead(NamedTuple):
     worth: Callable[[int], float]
     """The estimate for a time, from 0 to the number of rewards."""
     terminated: bool
-    is_over: bool
+    has_ended: bool
 
 
 def steps_ahead(n: int) -> int:
@@ -206,7 +206,7 @@ def bootstraps_after_truncation(look: Lookahead) -> bool:
 
 
 def bootstraps(look: Lookahead, reached: int) -> bool:
-    if not look.is_over or reached < len(look.rewards):
+    if not look.has_ended or reached < len(look.rewards):
         return True
     return bootstraps_after_termination(look) if look.terminated else bootstraps_after_truncation(look)
 

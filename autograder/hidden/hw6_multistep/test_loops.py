@@ -140,10 +140,12 @@ def test_choices(student, solution, exercise, seed, env, n_episodes, gamma, n):
 
 @grades(*CONTROL, weight=0.5, diagnose=False)
 def test_nothing_carries_over(student, exercise, seed):
-    """Nothing carries over from one call to the next"""
-    args = arguments(exercise, revisits(2, "terminated", "truncated"), 2, 0.25, 0.75, 3, 0.9, seed=seed)
-    if not record(student[exercise], *args).episodes:
+    """Nothing carries over from one call to the next, nor a seed from one episode to the next"""
+    args = arguments(exercise, revisits(2, "terminated", "truncated"), 8, 0.25, 0.75, 3, 0.9, seed=seed)
+    run = record(student[exercise], *args)
+    if not run.episodes:
         raise Failure("It played no episode.")
+    run.expect_fresh_seeds()
     expect_repeatable(lambda: record(student[exercise], *args).result)
 
 
