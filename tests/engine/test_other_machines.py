@@ -113,7 +113,7 @@ def test_a_watchdog_that_fails_stops_the_grading(mark, monkeypatch):
 @pytest.mark.parametrize("idle_in_a_poll, verdict", [(0, None), (watchdog.POLL_SECONDS, "asleep")])
 def test_on_windows_waiting_for_a_core_is_not_sleep(monkeypatch, idle_in_a_poll, verdict):
     budget = watchdog.Budget(0, seconds=1, cpu_at_start=0, memory_mb=100, request=1)
-    starved = SimpleNamespace(cpu_times=lambda: (0, 0), memory_info=lambda: SimpleNamespace(rss=0))
+    starved = SimpleNamespace(threads=list, memory_info=lambda: SimpleNamespace(rss=0))
     monkeypatch.setattr(watchdog, "sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr(psutil, "cpu_times", lambda: SimpleNamespace(idle=budget.machine_idle + idle_in_a_poll))
     assert [watchdog._overrun(budget, starved) for _ in range(30)][-1] == verdict

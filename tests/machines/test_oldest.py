@@ -32,4 +32,4 @@ def test_the_lower_bounds_grade_plot_and_release(course, troubled, tmp_path):
 
     assert "Drew" in run("plot", "hw1_returns", course.root / "solutions")
     run("release", "--out", "release")
-    assert "Next: write discounted_return" in run("check", "--course", "release/student")
+    assert "Next: write discounted_return" in shell(tmp_path / "release/student", program, "check")

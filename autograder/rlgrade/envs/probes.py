@@ -73,9 +73,14 @@ class TableWatch:
             attributes = {f"{name}.{key}": each for key, each in getattr(value, "__dict__", {}).items()}
             for place, candidate in {name: value, **attributes}.items():
                 with suppress(TypeError, ValueError):  # it is not made of numbers
-                    if isinstance(candidate, np.ndarray | list) and np.shape(candidate) == self._shape:
+                    if self._fits(candidate):
                         tables[place] = np.array(candidate, dtype=float)
         return tables
+
+    def _fits(self, value: Any) -> bool:
+        # The length comes first, as it is slow to find the shape of a long list at every step.
+        is_as_long = isinstance(value, np.ndarray | list) and (len(value),) == self._shape[:1]
+        return is_as_long and np.shape(value) == self._shape
 
 
 def callers_variables() -> Iterator[tuple[str, Any]]:

@@ -102,7 +102,7 @@ def _inspect(budget: Budget) -> None:
 
 
 def _overrun(budget: Budget, process: Any) -> str | None:
-    cpu = sum(process.cpu_times()[:2])
+    cpu = _cpu_seconds(process)
     budget.cpu_at_start = min(budget.cpu_at_start, cpu)  # that figure was the worker's own claim
     (last_request, last_cpu), budget.last_seen = budget.last_seen, (budget.request, cpu)
     if budget.request is None:
@@ -120,6 +120,12 @@ def _overrun(budget: Budget, process: Any) -> str | None:
     written = _bytes_written(process)
     budget.written_at_start = written if budget.written_at_start is None else budget.written_at_start
     return "disk" if written - budget.written_at_start > MAX_WRITTEN_BYTES else None
+
+
+def _cpu_seconds(process: Any) -> float:
+    if sys.platform == "win32":  # under Wine, only the times of another process's threads are true
+        return float(sum(thread.user_time + thread.system_time for thread in process.threads()))
+    return float(sum(process.cpu_times()[:2]))
 
 
 def _could_have_run(budget: Budget, process: Any) -> bool:
