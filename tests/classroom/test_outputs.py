@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from rlgrade.classroom.records import Grade, Student
+from rlgrade.classroom.records import AccountLine, Grade, Student
 from rlgrade.classroom.reports.class_files import write_class_files
 from rlgrade.classroom.reports.class_terminal import summary_text
 from rlgrade.classroom.reports.grades_csv import grades_csv
@@ -20,7 +20,12 @@ def rows(*grades):
 
 
 def test_a_row_holds_each_exercise_and_the_adjusted_score():
-    (row,) = rows(replace(grade(Student("Élève, Un", "7", late=True), lost(2.5, mistake="slip")), late_percent=10))
+    (row,) = rows(
+        replace(
+            grade(Student("Élève, Un", "7", late=True), lost(2.5, mistake="slip")),
+            account=(AccountLine("Late", -9.75),),
+        )
+    )
     expected = {"student": "Élève, Un (7)", "id": "7", "score": "87.75", "earned": "97.5", "max_score": "100"}
     expected |= {"rollout": "17.5", "sample_action": "10", "late": "yes", "mistakes": "rollout: slip"}
     assert {key: row[key] for key in expected} == expected

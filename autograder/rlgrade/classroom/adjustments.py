@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
-from rlgrade.classroom.records import Grade, Student
+from rlgrade.classroom.records import AccountLine, Grade, Student
 from rlgrade.course.layout import Course
 from rlgrade.course.settings import Table
 from rlgrade.errors import UsageError
@@ -75,11 +75,17 @@ class Adjustments:
         late = _value_for(grade.assignment, override.late)
         if late is None:
             late = self._is_late(grade.student)
+        score, account = _value_for(grade.assignment, override.score), []
+        if score is not None:
+            account.append(AccountLine("Set by the instructor", round(score - grade.earned, 2)))
+        elif late and self.late_percent:
+            penalty = round(grade.earned * self.late_percent / 100, 2)
+            account.append(AccountLine(f"{self.late_percent:g}% off for lateness", -penalty))
         return replace(
             grade,
             student=replace(grade.student, late=late),
-            late_percent=self.late_percent if late else 0,
-            override=_value_for(grade.assignment, override.score),
+            account=tuple(account),
+            override=score,
             comment=_value_for(grade.assignment, override.comment) or "",
         )
 
