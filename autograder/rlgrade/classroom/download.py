@@ -62,6 +62,14 @@ class ZipDownload:
         return ZipDownload(self.path, (*self.root, entry), self._archive)
 
 
+class LoneEntry(FolderDownload):
+    """One student's file or folder, seen as a download that holds nothing else."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path.parent, ())
+        self.entries = {path.name: path.is_dir()}
+
+
 Download = FolderDownload | ZipDownload
 
 
@@ -80,5 +88,5 @@ def open_download(path: Path, root: Parts = ()) -> Download:
         raise UsageError(f"{path} has file names that are not UTF-8. Unzip it and name the folder instead.") from None
     except DAMAGE:
         raise UsageError(
-            f"{path} is neither a folder nor a whole zip. Download it again or, for one student, use `rlgrade grade`."
+            f"{path} is neither a folder nor a whole zip. Download it again or, for one student's work, use --student."
         ) from None

@@ -1,22 +1,20 @@
-"""What one job process does: reads a hand-in, and grades the parts that have no stored result."""
+"""What one job process does: reads a hand-in, or grades one piece of work."""
 
 import faulthandler
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from rlgrade.classroom.download import Download, open_download
+from rlgrade.classroom.download import open_download
+from rlgrade.classroom.helper_files import is_helper, without_helpers
 from rlgrade.classroom.records import HandIn
-from rlgrade.classroom.store import Store, result_key
 from rlgrade.course.layout import Course
-from rlgrade.course.settings import Rubric
 from rlgrade.errors import GraderFault, UsageError
-from rlgrade.grading.rubric import with_marks
 from rlgrade.results import Result
-from rlgrade.submission.finding.files import Parts
+from rlgrade.submission.finding.files import File, Parts
 from rlgrade.submission.finding.search import submissions_in
 from rlgrade.submission.record import Submission
 
@@ -33,70 +31,89 @@ class Plan:
     """Those to look for."""
     seed: int
     confinement: Literal["full", "if-possible"]
-    store: Store
 
 
 @dataclass(frozen=True)
-class Task:
+class ReadingTask:
     number: int
+    path: Path
+    root: Parts
     hand_in: HandIn
-    required: tuple[str, ...]
-    """The assignments that get a result even if they are not found."""
+    required: tuple[str, ...] = ()
+    """The assignments that get a report even if they are not found."""
 
 
 @dataclass(frozen=True)
-class Graded:
+class GradingTask:
     key: str
-    result: Result
-    is_new: bool
-    is_on_time: bool
+    submission: Submission
+
+
+@dataclass(frozen=True)
+class Found:
+    submission: Submission
+    is_on_time: bool = False
     """The work is in files with no late mark, although other files of the hand-in have one."""
+    is_helper: bool = False
+    """It is only there because another assignment imports it. The submission says so, and has nothing to grade."""
+    is_lacking: bool = False
 
 
 @dataclass(frozen=True)
 class Fault:
-    assignment: str | None
-    """None if the hand-in could not even be read."""
     reason: str
 
 
-Report = Graded | Fault | UsageError | GraderFault
+Task = ReadingTask | GradingTask
+Report = Found | Result | Fault | UsageError | GraderFault
 """An error as a report means that nobody can be graded, and stops the run."""
 
 
 @contextmanager
-def job(plan: Plan, path: Path, root: Parts) -> Iterator[Callable[[Task], Iterator[Report]]]:
+def job(plan: Plan) -> Iterator[Callable[[Task], Iterator[Report]]]:
     with ExitStack() as cleanup:
-        yield _Job(plan, path, root, cleanup).reports
+        yield _Job(plan, cleanup).reports
 
 
 class _Job:
-    def __init__(self, plan: Plan, path: Path, root: Parts, cleanup: ExitStack) -> None:
-        self._plan, self._path, self._root, self._cleanup = plan, path, root, cleanup
+    def __init__(self, plan: Plan, cleanup: ExitStack) -> None:
+        self._plan, self._cleanup = plan, cleanup
         self._grader: Grader | None = None
+        self._download = cache(open_download)
 
     def reports(self, task: Task) -> Iterator[Report]:
         try:
-            on_time = self._on_time(task)
-            for submission in self._read(task, task.hand_in.entries):
-                yield self._grade(submission, is_on_time=_is_among(submission, on_time))
+            yield from self._read(task) if isinstance(task, ReadingTask) else [self._grade(task.submission)]
         except (UsageError, GraderFault) as error:
             yield error
         except Exception as error:
-            yield Fault(None, repr(error))
+            yield Fault(repr(error))
 
-    @cached_property
-    def _download(self) -> Download:
-        return open_download(self._path, self._root)
-
-    def _on_time(self, task: Task) -> list[Submission]:
-        """What the hand-in holds without its late files, if it has some. They may be another assignment's."""
+    def _read(self, task: ReadingTask) -> list[Found]:
         hand_in = task.hand_in
-        entries = {entry: parts for entry, parts in hand_in.entries.items() if entry not in hand_in.late_entries}
-        return self._read(task, entries) if hand_in.late_entries and entries else []
+        # The late files may be another assignment's, so see what the hand-in holds without them.
+        early = [entry for entry in hand_in.entries if entry not in hand_in.late_entries]
+        on_time = self._search(task, self._files(task, early)) if hand_in.late_entries and early else []
+        everything = self._search(task, self._files(task, hand_in.entries))
+        found = []
+        for submission in everything:
+            users = [other for other in everything if other is not submission and other.helpers]
+            own = submission
+            if users and (submission.problem or is_helper(submission.file, users)):
+                # The hand-in may hold this assignment's own file too, beside the copy that is a helper.
+                rest = self._search(task, without_helpers(self._files(task, hand_in.entries), users))
+                own = next((each for each in rest if each.assignment == submission.assignment), submission)
+            if is_helper(own.file or submission.file, users):
+                found.append(Found(_only_a_helper(submission), is_helper=True))
+            else:
+                found.append(Found(own, is_on_time=_is_among(own, on_time)))
+        return found
 
-    def _read(self, task: Task, entries: dict[str, Parts]) -> list[Submission]:
-        files = (file for entry, parts in entries.items() for file in self._download.files(entry, parts))
+    def _files(self, task: ReadingTask, entries: Iterable[str]) -> Iterator[File]:
+        download = self._download(task.path, task.root)
+        return (file for entry in entries for file in download.files(entry, task.hand_in.entries[entry]))
+
+    def _search(self, task: ReadingTask, files: Iterable[File]) -> list[Submission]:
         sought = [self._plan.course.assignment(name) for name in self._plan.assignments]
         required = [self._plan.course.assignment(name) for name in task.required]
         # Python's parser cannot be interrupted, so a file that stalled it would otherwise hold up the class for ever.
@@ -106,20 +123,16 @@ class _Job:
         finally:
             faulthandler.cancel_dump_traceback_later()
 
-    def _grade(self, submission: Submission, is_on_time: bool) -> Graded | Fault:
-        plan = self._plan
-        key = result_key(submission, (plan.course.fingerprint, plan.seed, plan.confinement))
-        if stored := plan.store.load(key):
-            return Graded(key, _marked_again(stored, plan.course.settings.costs), is_new=False, is_on_time=is_on_time)
+    def _grade(self, submission: Submission) -> Result | Fault:
         grader = self._grader or self._start_grader()
         try:
-            return Graded(key, grader.grade(submission), is_new=True, is_on_time=is_on_time)
+            return grader.grade(submission)
         except UsageError:
             raise
         except Exception as error:
             self._grader = None  # its state is unknown, so the next student gets a new one
             self._cleanup.close()
-            return Fault(submission.assignment, str(error) if isinstance(error, GraderFault) else repr(error))
+            return Fault(str(error) if isinstance(error, GraderFault) else repr(error))
 
     def _start_grader(self) -> "Grader":
         from rlgrade.grading.grader import Grader  # a rerun with nothing new to grade never pays for this
@@ -129,15 +142,12 @@ class _Job:
         return self._grader
 
 
-def _marked_again(result: Result, rubric: Rubric) -> Result:
-    """Marking writes each message anew, so the reasons for its flags are put back."""
-    exercises = []
-    for exercise in with_marks(result.exercises, rubric):
-        prefix = f"{exercise.name}: "
-        reasons = [flag.removeprefix(prefix) for flag in result.flags if flag.startswith(prefix)]
-        unsaid = [reason for reason in reasons if reason not in exercise.message]
-        exercises.append(replace(exercise, message="\n".join(filter(None, [exercise.message, *unsaid]))))
-    return replace(result, exercises=exercises)
+def _only_a_helper(submission: Submission) -> Submission:
+    problem = (
+        f"Nothing to grade was found for {submission.assignment}. "
+        f"{submission.file} is imported by another assignment's file, so it was taken for a helper."
+    )
+    return Submission(submission.student, submission.assignment, problem=problem)
 
 
 def _is_among(submission: Submission, others: list[Submission]) -> bool:

@@ -9,6 +9,7 @@ import msgspec
 
 from rlgrade.classroom.roster import Roster
 from rlgrade.classroom.store import FOLDER
+from rlgrade.classroom.term.record import FOLDER as TERM_FOLDER
 from rlgrade.errors import UsageError
 from rlgrade.saving import save
 from rlgrade.submission.finding.names import is_clutter, kind_of
@@ -16,13 +17,15 @@ from rlgrade.text import listed
 
 MANIFEST = f"{FOLDER}/written.json"
 """For each file written, the hashes that it may have. Earlier versions kept only a list of names."""
+COPYING_NANOSECONDS = 5 * 10**9
+"""In a copy of a folder the files are all new, and in any order."""
 
 
 def check_apart_from_work(out: Path, roster: Roster) -> None:
     """Refuses an `out` that is a student's folder, lies inside one, or holds them."""
     if not roster.path.is_dir():
         return
-    if _is_within(roster.folder, out):
+    if roster.source == roster.path and _is_within(roster.folder, out):
         raise UsageError("The reports would be written among the students' work. Choose another folder for --out.")
     entries = [entry for hand_in in roster.hand_ins for entry in hand_in.entries]
     for entry in (*entries, *roster.strays):
@@ -78,6 +81,15 @@ def replace_files(out: Path, files: dict[str, bytes]) -> None:
     save(out / MANIFEST, msgspec.json.encode(new))
 
 
+def first_format_files(out: Path) -> dict[str, bytes]:
+    """The reports in `out`, if a version that kept only a list of their names wrote them."""
+    try:
+        names = msgspec.json.decode((out / MANIFEST).read_bytes(), type=list[str])
+    except (OSError, ValueError):
+        return {}
+    return {name: (out / name).read_bytes() for name in names if _digest_of_file(out, name)}
+
+
 def _read_manifest(out: Path) -> dict[str, list[str]]:
     manifest = out / MANIFEST
     try:
@@ -90,7 +102,7 @@ def _read_manifest(out: Path) -> dict[str, list[str]]:
     hashes: dict[str, list[str]] = {name: [] for name in written}
     for name in written:
         digest = _digest_of_file(out, name)
-        if digest and (out / name).stat().st_mtime_ns <= manifest.stat().st_mtime_ns:
+        if digest and (out / name).stat().st_mtime_ns <= manifest.stat().st_mtime_ns + COPYING_NANOSECONDS:
             hashes[name].append(digest)
     return hashes
 
@@ -133,6 +145,8 @@ def _is_within(path: Path, folder: Path) -> bool:
 
 def _holds_only_reports(folder: Path) -> bool:
     if (folder / FOLDER).is_dir():
-        return not any(kind_of(path.name) for path in folder.rglob("*"))
+        written = _read_manifest(folder)
+        code_and_zips = [path.relative_to(folder) for path in folder.rglob("*") if kind_of(path.name)]
+        return all(path.as_posix() in written or path.parts[0] == TERM_FOLDER for path in code_and_zips)
     contents = [path for path in folder.glob("*") if not is_clutter(path.name)]
     return bool(contents) and all(not path.is_symlink() and _holds_only_reports(path) for path in contents)

@@ -192,4 +192,4 @@ class Grade:
     @property
     def adjustment(self) -> str:
         """The account's labels, on one line."""
-        return "; ".join(line.label for line in self.account)
+        return "; ".join(line.label[:1].lower() + line.label[1:] for line in self.account)

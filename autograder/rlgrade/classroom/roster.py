@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from rlgrade.classroom.download import Download, ZipDownload, open_download
+from rlgrade.classroom.download import Download, LoneEntry, ZipDownload, open_download
 from rlgrade.classroom.layouts import gradescope, plain
 from rlgrade.classroom.layouts.detection import claimed_entries, detect
 from rlgrade.classroom.records import HandIn, Layout, Student
@@ -16,6 +16,7 @@ from rlgrade.submission.finding.names import Likeness, is_clutter, kind_of, like
 from rlgrade.text import listed
 
 MOST_WRAPPERS = 4
+SAY_WHOSE = "Say whose it is with --student, or use `rlgrade grade` to see its score alone."
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Roster:
     hand_ins: list[HandIn]
     strays: list[str]
     """The entries that are nobody's work."""
+    source: Path
+    """What the instructor named. For one student's work by itself, `path` is the folder around it."""
 
     @property
     def folder(self) -> Path:
@@ -42,8 +45,14 @@ def read_roster(
     assignments: Collection[str],
     ignore: Collection[Path] = (),
     in_gradebook: Callable[[str], bool] = lambda canvas_id: False,
+    student: str | None = None,
 ) -> Roster:
-    """`ignore` names the instructor's own files and folders, which may lie among the students'."""
+    """`ignore` names the instructor's own files and folders, which may lie among the students'.
+
+    With `student`, the path is the work of that one student.
+    """
+    if path.exists() and (alone := _one_hand_in(path.resolve(), assignments, in_gradebook, student)):
+        return alone
     read = partial(_roster, ignored={each.resolve() for each in ignore}, in_gradebook=in_gradebook)
     download = open_download(path.resolve() if path.exists() else path)
     roster = read(download)
@@ -52,8 +61,34 @@ def read_roster(
         strays = f" Not taken for work: {listed(roster.strays)}." if roster.strays else ""
         raise UsageError(f"{path} holds no student's work. It should have a folder or a file for each student.{strays}")
     if roster.layout == "plain" and all(student.name in assignments for student in roster.students):
-        raise UsageError(f"{path} looks like one student's work, not a class's. Use `rlgrade grade` for that.")
+        raise UsageError(f"{path} looks like one student's work, not a class's. {SAY_WHOSE}")
     return roster
+
+
+def _one_hand_in(
+    path: Path, assignments: Collection[str], in_gradebook: Callable[[str], bool], student: str | None
+) -> Roster | None:
+    """The roster for one student's work, if `path` is that and not a class's."""
+    download = LoneEntry(path)
+    if student is not None:
+        hand_in = HandIn([Student(student)], {path.name: () if path.is_dir() else (path.name,)})
+        return Roster(download.path, (), "plain", [hand_in], [], path)
+    roster = replace(_roster(download, set(), in_gradebook), source=path)
+    if not roster.hand_ins:
+        return None
+    (owner,) = roster.students
+    if kind_of(path.name) in ("python", "notebook") and path.is_file():
+        if roster.layout == "plain" and _is_named_for(path.name, assignments):
+            raise UsageError(f"The name of {path.name} does not tell whose work it is. {SAY_WHOSE}")
+        return roster
+    if roster.layout == "Canvas":  # the name of a whole download may have two numbers in it too
+        is_one = owner.late or in_gradebook(owner.id) or _is_named_for(path.name, assignments)
+        return roster if is_one else None
+    return None if roster.layout == "plain" else roster
+
+
+def _is_named_for(name: str, assignments: Collection[str]) -> bool:
+    return any(likeness(name, assignment) >= Likeness.SIMILAR for assignment in assignments)
 
 
 def _roster(download: Download, ignored: set[Path], in_gradebook: Callable[[str], bool]) -> Roster:
@@ -69,7 +104,8 @@ def _roster(download: Download, ignored: set[Path], in_gradebook: Callable[[str]
     rest = [entry for entry in entries if entry not in claimed]
     hand_ins += plain.hand_ins(download, (entry for entry in rest if entry in work))
     _tell_apart(hand_ins)
-    return Roster(download.path, download.root, layout, hand_ins, [entry for entry in rest if entry not in work])
+    strays = [entry for entry in rest if entry not in work]
+    return Roster(download.path, download.root, layout, hand_ins, strays, download.path)
 
 
 def _unwrapped(

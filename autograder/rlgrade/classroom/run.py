@@ -1,88 +1,108 @@
-"""Gets a grade for every student on every assignment that the class handed in."""
+"""Has the job processes read a class's hand-ins, and grade the work that has no saved result."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
-from rlgrade.classroom.job import Fault, Graded, Plan, Task, job
+from rlgrade.classroom.job import Fault, Found, GradingTask, Plan, ReadingTask, Task, job
 from rlgrade.classroom.pool import Finished, Pool
-from rlgrade.classroom.records import Grade
 from rlgrade.classroom.roster import Roster
-from rlgrade.errors import GraderFault, UsageError
+from rlgrade.classroom.store import Store, result_key
+from rlgrade.classroom.term.record import Work
 from rlgrade.results import Result
+from rlgrade.submission.record import Submission
+
+TRIES = 2
 
 
 @dataclass
-class _Outcome:
-    results: dict[str, Result] = field(default_factory=dict)
-    faults: dict[str | None, str] = field(default_factory=dict)
-    on_time: set[str] = field(default_factory=set)
-    """The assignments to which the hand-in's late mark does not apply."""
+class Reading:
+    """What one hand-in holds, by assignment."""
+
+    found: dict[str, Found] = field(default_factory=dict)
+    lacking: dict[str, Found] = field(default_factory=dict)
+    """For the assignments that it should hold and does not: why not."""
+    fault: str = ""
+
+    @property
+    def handed_in(self) -> list[str]:
+        return [name for name, found in self.found.items() if not found.is_helper]
 
 
-@dataclass(frozen=True)
-class ClassRun:
-    grades: list[Grade]
-    """By assignment, and within that in the roster's order."""
-    newly_graded: int
+@contextmanager
+def job_processes(plan: Plan, jobs: int) -> Iterator["Jobs"]:
+    with Pool(partial(job, plan), jobs) as pool:
+        yield Jobs(plan, pool)
 
 
-def grade_class(
-    roster: Roster, plan: Plan, jobs: int, required: Sequence[str] = (), advance: Callable[[], None] = lambda: None
-) -> ClassRun:
-    """`advance` is called once for each hand-in."""
-    outcomes = [_Outcome() for _ in roster.hand_ins]
-    with Pool(partial(job, plan, roster.path, roster.root), jobs) as pool:
-        tasks = [Task(number, hand_in, tuple(required)) for number, hand_in in enumerate(roster.hand_ins)]
-        new = _collect(pool, tasks, plan, outcomes, advance)
-        seen = {*required, *(name for outcome in outcomes for name in (*outcome.results, *outcome.faults))}
-        assignments = tuple(name for name in plan.assignments if name in seen)
-        # Only now is it known what each student lacks. Work that met a fault gets its second try, too.
-        lacking = [task for task in tasks if len(outcomes[task.number].results) < len(assignments)]
-        new += _collect(pool, [replace(task, required=assignments) for task in lacking], plan, outcomes, lambda: None)
-    if not assignments:
-        if fault := next((outcome.faults[None] for outcome in outcomes if outcome.faults), None):
-            raise GraderFault(fault)
-        raise UsageError(
-            f"{roster.path} holds no work on {', '.join(plan.assignments)}. "
-            "Name the assignment with --assignment to see the cause for each student."
-        )
-    return ClassRun([grade for name in assignments for grade in _grades(roster, outcomes, name)], new)
+class Jobs:
+    def __init__(self, plan: Plan, pool: Pool) -> None:
+        self._plan, self._pool = plan, pool
 
-
-def _collect(pool: Pool, tasks: list[Task], plan: Plan, outcomes: list[_Outcome], advance: Callable[[], None]) -> int:
-    new = 0
-    for task, report in pool.run(tasks):
-        outcome = outcomes[task.number]
-        match report:
-            case Graded(key, result, is_new, is_on_time):
-                # The job does not save it: Ctrl-C kills its worker, and the result of that must not be kept.
-                if is_new:
-                    plan.store.save(key, result)
-                    new += 1
-                outcome.results[result.assignment] = result
-                if is_on_time:
-                    outcome.on_time.add(result.assignment)
-            case Fault(assignment, reason):
-                outcome.faults[assignment] = reason
-            case Finished(crash):
-                if crash:
-                    outcome.faults[None] = crash
-                advance()
-            case _:
-                raise report
-    return new
-
-
-def _grades(roster: Roster, outcomes: list[_Outcome], assignment: str) -> list[Grade]:
-    grades = []
-    for hand_in, outcome in zip(roster.hand_ins, outcomes, strict=True):
-        for student in hand_in.students:
-            if assignment in outcome.on_time:
-                student = replace(student, late=False)
-            if result := outcome.results.get(assignment):
-                result = replace(result, student=student.label, notes=[*hand_in.notes, *result.notes])
-                grades.append(Grade(student, assignment, result))
+    def read(self, roster: Roster, advance: Callable[[], None]) -> list[Reading]:
+        readings = [Reading() for _ in roster.hand_ins]
+        tasks = [ReadingTask(number, roster.path, roster.root, each) for number, each in enumerate(roster.hand_ins)]
+        for task, outcome in self._outcomes(tasks, advance):
+            if isinstance(outcome, Fault):
+                readings[task.number].fault = outcome.reason
             else:
-                grades.append(Grade(student, assignment, None, outcome.faults.get(assignment) or outcome.faults[None]))
-    return grades
+                readings[task.number].found[outcome.submission.assignment] = outcome
+        return readings
+
+    def read_lacking(self, roster: Roster, readings: list[Reading], assignments: Sequence[str]) -> None:
+        """Only when all hand-ins have been read is it known what each should hold."""
+        tasks = [
+            ReadingTask(number, roster.path, roster.root, hand_in, tuple(assignments))
+            for number, (hand_in, reading) in enumerate(zip(roster.hand_ins, readings, strict=True))
+            if not reading.fault and not reading.found.keys() >= set(assignments)
+        ]
+        for task, outcome in self._outcomes(tasks):
+            reading = readings[task.number]
+            if isinstance(outcome, Fault):
+                reading.fault = outcome.reason
+            elif outcome.submission.assignment not in reading.found:
+                reading.lacking[outcome.submission.assignment] = replace(outcome, is_lacking=True)
+
+    def grade(self, ungraded: Sequence[tuple[Work, Submission]], store: Store, advance: Callable[[], None]) -> int:
+        """Gives each work its result or its fault. Returns how many results are new."""
+        conditions = (self._plan.course.fingerprint, self._plan.seed, self._plan.confinement)
+        waiting: dict[str, list[Work]] = {}
+        tasks = []
+        for work, submission in ungraded:
+            work.result, work.fault = result_key(submission, conditions), ""
+            if work.result in waiting or store.load(work.result):
+                advance()
+            else:
+                tasks.append(GradingTask(work.result, submission))
+            waiting.setdefault(work.result, []).append(work)
+        new = 0
+        for task, outcome in self._outcomes(tasks, advance):
+            if isinstance(outcome, Result):
+                # The job does not save it: Ctrl-C kills its worker, and the result of that must not be kept.
+                store.save(task.key, outcome)
+                new += 1
+            else:
+                for work in waiting[task.key]:
+                    work.result, work.fault = "", outcome.reason
+        return new
+
+    def _outcomes(self, tasks: Sequence[Task], advance: Callable[[], None] = lambda: None) -> Iterator[tuple[Any, Any]]:
+        """Each report with its task. A task that meets a fault is tried again, and only a last fault is reported."""
+        for tries_left in reversed(range(TRIES)):
+            failed = []
+            for task, report in self._pool.run(tasks):
+                if isinstance(report, Exception):
+                    raise report
+                if isinstance(report, Finished):
+                    if tries_left == TRIES - 1:
+                        advance()
+                    if not report.crash:
+                        continue
+                    report = Fault(report.crash)
+                if isinstance(report, Fault) and tries_left:
+                    failed.append(task)
+                else:
+                    yield task, report
+            tasks = failed

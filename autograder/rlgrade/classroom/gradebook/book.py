@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rlgrade.classroom.gradebook.sheet import Row, Sheet, plain_title
 from rlgrade.classroom.records import Layout, Student
@@ -16,6 +16,7 @@ class Book(ABC):
     def __init__(self, sheet: Sheet, layout: Layout) -> None:
         """`layout` is that of the download, and says what kind of id the students have."""
         self.sheet, self.layout = sheet, layout
+        self._for_layouts: dict[Layout, Book] = {layout: self}
         self._rows_by_id: dict[str, list[Row]] = defaultdict(list)
         for row in self.student_rows:
             for identifier in {plain_id(text) for text in self.ids(row)} - {""}:
@@ -32,8 +33,16 @@ class Book(ABC):
     def name(self, row: Row) -> str: ...
 
     @abstractmethod
-    def score_columns(self, assignments: Sequence[str], title: str | None) -> dict[str, int]:
-        """The column for each assignment that has one. `title` is the instructor's choice."""
+    def student(self, row: Row) -> Student:
+        """With the platform's own id."""
+
+    @abstractmethod
+    def school_ids(self, row: Row) -> dict[str, str]:
+        """The student's number, under "sis", and their "login"."""
+
+    @abstractmethod
+    def score_columns(self, assignments: Sequence[str], titles: Mapping[str, str]) -> dict[str, int]:
+        """The column for each assignment that has one. `titles` are the instructor's choices, by assignment."""
 
     @abstractmethod
     def maximum(self, row: Row, column: int) -> float | None: ...
@@ -51,7 +60,9 @@ class Book(ABC):
     def to_bytes(self) -> bytes: ...
 
     def for_layout(self, layout: Layout) -> "Book":
-        return type(self)(self.sheet, layout)
+        if layout not in self._for_layouts:
+            self._for_layouts[layout] = type(self)(self.sheet, layout)
+        return self._for_layouts[layout]
 
     def has_id(self, identifier: str) -> bool:
         return plain_id(identifier) in self._rows_by_id
@@ -69,14 +80,18 @@ class Book(ABC):
                 return rows if len(rows) == 1 else []
         return []
 
-    def is_late(self, student: Student) -> bool:
-        return False
+    @property
+    def comment_column(self) -> int | None:
+        return None
 
-    def titled(self, title: str, columns: Sequence[int]) -> int:
-        """The one of `columns` with this title. Canvas's number in brackets may be left off."""
+    def with_title(self, title: str, columns: Sequence[int]) -> list[int]:
+        """Those of `columns` with this title. Canvas's number in brackets may be left off."""
         header = self.sheet.header
         wanted = plain_title(title)
-        found = [each for each in columns if wanted in (plain_title(header[each]), plain_title(bare(header[each])))]
+        return [each for each in columns if wanted in (plain_title(header[each]), plain_title(bare(header[each])))]
+
+    def titled(self, title: str, columns: Sequence[int]) -> int:
+        found = self.with_title(title, columns)
         if len(found) != 1:
             raise UsageError(
                 f"{self.sheet.path} has {len(found) or 'no'} columns titled {title!r}. {self.offer(columns)}"

@@ -1,11 +1,12 @@
 """Canvas's gradebook export: a row for each student and a column for each assignment."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from rlgrade.classroom.gradebook.book import Book, bare
 from rlgrade.classroom.gradebook.sheet import Row, plain_title
+from rlgrade.classroom.records import Student
 from rlgrade.errors import UsageError
 
 SCHOOL_IDS = ("SIS User ID", "SIS Login ID")
@@ -50,17 +51,22 @@ class CanvasBook(Book):
     def name(self, row: Row) -> str:
         return ", ".join(filter(None, (self.sheet.cell(row, title) for title in ("Student", "LastName", "FirstName"))))
 
-    def score_columns(self, assignments: Sequence[str], title: str | None) -> dict[str, int]:
+    def student(self, row: Row) -> Student:
+        return Student(self.name(row), self.sheet.cell(row, "ID"))
+
+    def school_ids(self, row: Row) -> dict[str, str]:
+        return {"sis": self.sheet.cell(row, "SIS User ID"), "login": self.sheet.cell(row, "SIS Login ID")}
+
+    def score_columns(self, assignments: Sequence[str], titles: Mapping[str, str]) -> dict[str, int]:
         others = {plain_title(each) for each in STUDENT_COLUMNS}
-        titles = enumerate(map(plain_title, self.sheet.header))
-        columns = [column for column, each in titles if each not in others and not TOTAL.search(each)]
-        if title is not None:
-            if len(assignments) > 1:
-                raise UsageError(
-                    f"--column is for one assignment. Choose it with --assignment: {', '.join(assignments)}."
-                )
-            return {assignments[0]: self.titled(title, columns)}
-        found = {name: self._likely_columns(name, columns) for name in assignments}
+        header = enumerate(map(plain_title, self.sheet.header))
+        columns = [column for column, each in header if each not in others and not TOTAL.search(each)]
+        if len(assignments) == 1 and assignments[0] in titles:
+            return {assignments[0]: self.titled(titles[assignments[0]], columns)}
+        found = {
+            name: self.with_title(titles[name], columns) if name in titles else self._likely_columns(name, columns)
+            for name in assignments
+        }
         chosen = {name: likely[0] for name, likely in found.items() if len(likely) == 1}
         if not chosen or len(set(chosen.values())) < len(chosen):
             names = ", ".join(assignments)

@@ -1,10 +1,11 @@
 """Puts the grades into a gradebook, and lists every score that it left out or replaced."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from rlgrade.classroom.feedback.wording import moodle_comment
 from rlgrade.classroom.gradebook import canvas, moodle
 from rlgrade.classroom.gradebook.book import Book
 from rlgrade.classroom.gradebook.sheet import SAVE_AGAIN, Row, read_sheet
@@ -36,12 +37,15 @@ def read_gradebook(path: Path, layout: Layout) -> Book:
     )
 
 
-def fill(book: Book, summaries: Sequence[Summary], title: str | None) -> Filled:
-    columns = book.score_columns([summary.assignment.id for summary in summaries], title)
+def fill(
+    book: Book, summaries: Sequence[Summary], titles: Mapping[str, str], rows_of: Callable[[Grade], list[Row]]
+) -> Filled:
+    """`titles` are the columns that the instructor chose, by assignment."""
+    columns = book.score_columns([summary.assignment.id for summary in summaries], titles)
     notices = []
     for summary in summaries:
         if (name := summary.assignment.id) in columns:
-            notices += _fill_column(book, summary, columns[name])
+            notices += _fill_column(book, summary, columns[name], rows_of)
         else:
             notices.append(f"{name} was left out: no one column is named for it. Use --assignment and --column.")
     if not book.sheet.is_utf8:
@@ -51,15 +55,19 @@ def fill(book: Book, summaries: Sequence[Summary], title: str | None) -> Filled:
     return Filled(book.to_bytes(), notices)
 
 
-def _fill_column(book: Book, summary: Summary, column: int) -> list[str]:
+def _fill_column(book: Book, summary: Summary, column: int, rows_of: Callable[[Grade], list[Row]]) -> list[str]:
     claims: dict[int, list[Grade]] = defaultdict(list)
     lists: dict[str, list[str]] = defaultdict(list)
     for grade in summary.grades:
-        rows = book.rows_of(grade.student)
+        if grade.is_missing and grade.override is None:
+            continue
+        rows = rows_of(grade)
         for row in rows:
             claims[row.line].append(grade)
         if grade.student.could_be:
             lists["Not filled in, because the file name has more than one reading"].append(grade.student.label)
+        elif not rows and grade.is_missing:
+            lists["Unmatched: has a score set, but no one row of the gradebook is theirs"].append(grade.student.label)
         elif not rows:
             lists["Unmatched: handed in, but no one row of the gradebook has their id"].append(grade.student.label)
     doubtful = {row.line for grade in summary.grades for each in grade.student.could_be for row in book.rows_of(each)}
@@ -72,16 +80,19 @@ def _fill_column(book: Book, summary: Summary, column: int) -> list[str]:
         if reason := _reason_to_leave(book, row, column, grades):
             lists[reason].append(name)
             continue
+        (grade,) = grades
         if not (maximum := book.maximum(row, column)):
-            maximum, remark = summary.max_score, f", out of {number(summary.max_score)} as it states no maximum"
-        elif maximum != summary.max_score:
+            maximum, remark = grade.max_score, f", out of {number(grade.max_score)} as it states no maximum"
+        elif maximum != grade.max_score:
             remark = f", scaled to {number(maximum)} points"
-        score = _scaled(grades[0].score or 0, summary.max_score, maximum)
+        score = _scaled(grade.score or 0, grade.max_score, maximum)
+        if (comments := book.comment_column) is not None:
+            row.cells[comments] = moodle_comment(grade, row.cells[comments])
         row.cells[column] = score.replace(".", book.decimal_mark)
         filled += 1
         if before.strip("-") and not _same_number(before, score):
             lists["An earlier score was replaced"].append(f"{name} ({before} to {row.cells[column]})")
-        if grades[0].flag:
+        if grade.flag:
             lists["Filled in as earned, but needs a look"].append(name)
     for row in book.misread_scores(column):
         warning = f"Write a point for the comma before you upload, or {book.platform} drops the decimals"
@@ -106,6 +117,8 @@ def _reason_to_leave(book: Book, row: Row, column: int, grades: list[Grade]) -> 
         return "Left as it was, because several hand-ins have their id"
     if lock := book.lock(row, column):
         return f"Left as it was, because {lock}"
+    if grades[0].waiting_for:
+        return f"Left as it was, because it is waiting for {grades[0].waiting_for}"
     return "" if grades[0].is_settled else "Left as it was, because the work could not be graded"
 
 

@@ -2,7 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import cached_property
 
 from rlgrade.classroom.gradebook.book import Book
 from rlgrade.classroom.gradebook.sheet import Row, plain_title
@@ -11,6 +15,11 @@ from rlgrade.errors import UsageError
 
 PARTICIPANT = re.compile(r"\s*(?P<word>[^\d\s,;|\"][^\d,;|\"]*?)\s*(?P<id>\d+)\s*")
 FEWEST_COLUMNS = 6
+EMAIL = re.compile(r"[^\s@]+@[^\s@]+")
+LATE = re.compile(r"\b((?:\d+ \w+ )*)late\b")
+"""As in "Submitted for grading - 1 day 2 hours late"."""
+SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
+TIME_FORMATS = ("%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p", "%A, %d %B %Y, %H:%M")
 
 
 def is_header(rows: list[Row]) -> bool:
@@ -25,7 +34,7 @@ def is_translated_header(rows: list[Row]) -> bool:
 class MoodleBook(Book):
     platform = "Moodle"
 
-    @property
+    @cached_property
     def student_rows(self) -> list[Row]:
         return [row for row in self.sheet.rows if self._participant(row)]
 
@@ -53,22 +62,43 @@ class MoodleBook(Book):
         if self.layout != "Moodle" or not may_have_teams:
             return super().rows_of(student)
         # A team's download has the team's name and number, and that number may be some participant's too.
-        if team := self._team(student.name):
+        if team := self.team(student.name):
             return team
         return [row for row in super().rows_of(student) if self._could_be(row, student)]
 
-    def is_late(self, student: Student) -> bool:
-        """Moodle's download has no late mark, but its worksheet says "... 2 hours 5 mins late"."""
-        return any(re.search(r"\blate\b", self.sheet.cell(row, "Status")) for row in self.rows_of(student))
+    def student(self, row: Row) -> Student:
+        participant = self._participant(row)
+        email = self.sheet.cell(row, "Email address")
+        if not self._is_english:
+            email = next(filter(EMAIL.fullmatch, row.cells[:FEWEST_COLUMNS]), "")
+        return Student(self.name(row), participant["id"] if participant else "", email)
 
-    def score_columns(self, assignments: Sequence[str], title: str | None) -> dict[str, int]:
+    def school_ids(self, row: Row) -> dict[str, str]:
+        return {"sis": self.sheet.cell(row, "ID number"), "login": self.sheet.cell(row, "Username")}
+
+    def with_times(self, student: Student, rows: Sequence[Row]) -> Student:
+        """Moodle's download has no late mark and no time, but an English worksheet has both."""
+        if self.sheet.column("Status") is None:
+            return student
+        status = " ".join(self.sheet.cell(row, "Status") for row in rows)
+        late = LATE.search(status)
+        submitted = _time(self.sheet.cell(rows[0], "Last modified (submission)"))
+        if "Extension granted" in status:  # Moodle counts from the student's own due date, and we could not
+            submitted = None
+        return replace(student, late=bool(late), late_by=_duration(late[1]) if late else None, submitted=submitted)
+
+    @property
+    def comment_column(self) -> int | None:
+        return self.sheet.column("Feedback comments")
+
+    def score_columns(self, assignments: Sequence[str], titles: Mapping[str, str]) -> dict[str, int]:
         if len(assignments) > 1:
             raise UsageError(
                 f"A Moodle worksheet is for one assignment. Choose it with --assignment: {', '.join(assignments)}."
             )
         if self.sheet.column("Scale") is not None:
             raise UsageError(f"{self.sheet.path} is graded on a scale. Set the assignment's grade type to points.")
-        columns = range(1, len(self.sheet.header))
+        columns, title = range(1, len(self.sheet.header)), titles.get(assignments[0])
         column = self.sheet.column("Grade") if title is None else self.titled(title, columns)
         if column is None:
             raise UsageError(f"{self.sheet.path} has no column 'Grade'. {self.offer(columns)}")
@@ -105,14 +135,20 @@ class MoodleBook(Book):
     def _is_english(self) -> bool:
         return self.sheet.column("Identifier") is not None
 
-    def _team(self, name: str) -> list[Row]:
+    def team(self, name: str) -> list[Row]:
         """The members of the team with this name. A download's names have lost some of their punctuation."""
         name = unicodedata.normalize("NFC", name)
-        teams = {self.sheet.cell(row, "Group") for row in self.student_rows} - {""}
+        teams = self._teams
         alike = {name} if name in teams else {team for team in teams if plain_title(team) == plain_title(name)}
-        if len(alike) != 1:
-            return []
-        return [row for row in self.student_rows if self.sheet.cell(row, "Group") in alike]
+        return teams[alike.pop()] if len(alike) == 1 else []
+
+    @cached_property
+    def _teams(self) -> dict[str, list[Row]]:
+        teams: dict[str, list[Row]] = {}
+        for row in self.student_rows:
+            if name := self.sheet.cell(row, "Group"):
+                teams.setdefault(name, []).append(row)
+        return teams
 
     def _participant(self, row: Row) -> re.Match[str] | None:
         return PARTICIPANT.fullmatch(row.cells[self.sheet.column("Identifier") or 0])
@@ -124,6 +160,19 @@ class MoodleBook(Book):
         if not self.sheet.is_utf8 and not student.name.isascii():
             return True  # its accented letters cannot be compared
         return bool(_words(in_sheet) & _words(student.name))
+
+
+def _time(text: str) -> datetime | None:
+    for form in TIME_FORMATS:
+        with suppress(ValueError):
+            return datetime.strptime(text, form)
+    return None
+
+
+def _duration(text: str) -> timedelta | None:
+    """Moodle rounds down to two units, so "1 day" is a little more than a day."""
+    parts = re.findall(rf"(\d+) ({'|'.join(SECONDS)})", text)
+    return timedelta(seconds=1 + sum(int(count) * SECONDS[unit] for count, unit in parts)) if parts else None
 
 
 def _words(name: str) -> set[str]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from rlgrade.classroom.download import Download
 from rlgrade.classroom.records import HandIn, Student
+from rlgrade.submission.finding.files import Parts
 
 LATE = "LATE"
 """Canvas writes names in lower case, so a name that ends in "_late" is no late mark."""
@@ -120,4 +121,6 @@ def _hand_in(owners: tuple[tuple[str, str], ...], entries: dict[str, Reading]) -
     else:
         could_be = tuple(Student(*owner) for owner in owners)
         student = Student(f"{name}_{user}", late=bool(late_entries), could_be=could_be)
-    return HandIn([student], {entry: (reading.file,) for entry, reading in entries.items()}, late_entries=late_entries)
+    paths: dict[str, Parts] = {entry: (reading.file,) for entry, reading in entries.items()}
+    attachments = {reading.attachment: reading.file for reading in entries.values() if reading.attachment}
+    return HandIn([student], paths, late_entries=late_entries, attachments=attachments)

@@ -3,35 +3,43 @@
 from collections.abc import Sequence
 
 from rlgrade.classroom.records import Grade
-from rlgrade.classroom.spreadsheet import BOM, as_text, csv_text, number
+from rlgrade.classroom.spreadsheet import table
 from rlgrade.classroom.summary import Summary
-from rlgrade.text import printable
 
 BEFORE_EXERCISES = ("student", "id", "group", "assignment", "score", "max_score")
 AFTER_EXERCISES = ("earned", "late", "adjustment", "comment", "needs_a_look", "file", "mistakes")
+OF_THE_TERM = ("days_late", "slip_days", "status")
 
 
 def grades_csv(summaries: Sequence[Summary]) -> bytes:
+    grades = [grade for summary in summaries for grade in summary.grades]
     exercises = list(dict.fromkeys(name for summary in summaries for name in summary.assignment.points))
-    rows = [_row(grade, summary.max_score, exercises) for summary in summaries for grade in summary.grades]
-    return (BOM + csv_text([[*BEFORE_EXERCISES, *exercises, *AFTER_EXERCISES], *rows])).encode()
+    questions = sorted({mark.question for grade in grades for mark in grade.written})
+    header = [*BEFORE_EXERCISES, *exercises, *(f"question_{each}" for each in questions), *AFTER_EXERCISES]
+    return table([[*header, *OF_THE_TERM], *(_row(grade, exercises, questions) for grade in grades)])
 
 
-def _row(grade: Grade, max_score: float, exercises: list[str]) -> list[str]:
+def _row(grade: Grade, exercises: list[str], questions: list[int]) -> list[object]:
     student, result = grade.student, grade.result
     done = result.exercises if result else []
     scores = {exercise.name: exercise.score for exercise in done}
-    cells = [
-        *(student.label, student.id, student.group, grade.assignment, grade.score, max_score),
+    marks = {mark.question: mark.points for mark in grade.written if result}
+    comments = [*(line.comment for line in grade.account), grade.comment]
+    return [
+        *(student.label, student.id, student.group, grade.assignment, grade.score, grade.max_score),
         *map(scores.get, exercises),
-        *(result and result.score, "yes" if student.late else "", grade.adjustment, grade.comment, grade.flag),
+        *map(marks.get, questions),
+        grade.earned if result else None,
+        *("yes" if student.late else "", grade.adjustment, " ".join(filter(None, comments)), grade.flag),
         result and result.file,
         ", ".join(f"{exercise.name}: {mistake}" for exercise in done for mistake in exercise.mistakes),
+        *(grade.days_late or None, grade.slip_days or None, _status(grade)),
     ]
-    return [_cell(cell) for cell in cells]
 
 
-def _cell(value: object) -> str:
-    if isinstance(value, float | int):
-        return number(value)
-    return as_text(" ".join(line.strip() for line in printable(str(value or "")).split("\n")))
+def _status(grade: Grade) -> str:
+    if grade.is_settled:
+        return "final"
+    if grade.is_missing:
+        return "nothing handed in"
+    return f"waiting for {grade.waiting_for}" if grade.waiting_for else "not graded"

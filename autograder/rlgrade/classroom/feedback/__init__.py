@@ -1,0 +1,1 @@
+"""Feedback in the forms that Canvas and Moodle take back in one upload."""
