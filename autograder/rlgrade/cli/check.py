@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
             with suppress(KeyboardInterrupt):
                 _watch(selection, grader, args.json, options)
         else:
-            _show([grader.grade(work) for work in selection.submissions()], args.json, options)
+            _show(selection, [grader.grade(work) for work in selection.submissions()], args.json, options)
     return 0
 
 
@@ -36,7 +36,7 @@ def _debug_options(selection: Selection, args: argparse.Namespace) -> list[str]:
     return options
 
 
-def _show(results: Sequence[Result], as_json: bool, options: list[str]) -> None:
+def _show(selection: Selection, results: Sequence[Result], as_json: bool, options: list[str]) -> None:
     if as_json:
         from rlgrade.grading.json_document import json_document
 
@@ -44,8 +44,9 @@ def _show(results: Sequence[Result], as_json: bool, options: list[str]) -> None:
     else:
         from rlgrade.grading.terminal import make_console
         from rlgrade.student.progress import print_progress
+        from rlgrade.student.written import own_answers
 
-        print_progress(results, make_console(), options)
+        print_progress(results, make_console(), options, own_answers(selection, results))
 
 
 def _watch(selection: Selection, grader: Grader, as_json: bool, options: list[str]) -> None:
@@ -61,7 +62,7 @@ def _watch(selection: Selection, grader: Grader, as_json: bool, options: list[st
         if isinstance(results, UsageError):
             console.print(printable(str(results)), style="red")
         else:
-            _show(results, as_json, options)
+            _show(selection, results, as_json, options)
         if not as_json:
             console.print("Watching: save a file to check again. Ctrl+C stops.", style="dim")
         _warm_up(selection, grader)

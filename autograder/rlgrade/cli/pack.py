@@ -9,6 +9,7 @@ from rlgrade.errors import UsageError
 from rlgrade.results import Result
 from rlgrade.student.packing import pack
 from rlgrade.student.progress import NOT_FINAL, is_started
+from rlgrade.student.written import own_answers
 from rlgrade.text import printable
 
 
@@ -24,7 +25,8 @@ def run(args: argparse.Namespace) -> int:
     out = args.out or home / "submit"
     with public_grader(course, selection, args) as grader:
         results = [(work, grader.grade(work)) for work in selection.submissions()]
-    started = [(work, result) for work, result in results if is_started(result)]
+    answers = own_answers(selection, [result for _, result in results])
+    started = [(work, result) for work, result in results if is_started(result) or answers[work.assignment].is_started]
     if not started:
         assignments = ", ".join(work.assignment for work, _ in results)
         raise UsageError(f"Nothing to pack: no exercise of {assignments} is started.")
@@ -34,13 +36,14 @@ def run(args: argparse.Namespace) -> int:
         try:
             if result.problem:
                 raise UsageError(result.problem)
-            names = pack(work, selection.place(work.assignment), course.assignment(work.assignment), target)
+            names = pack(work, selection.place(work.assignment), answers[work.assignment], target)
         except UsageError as error:
             refusals.append(f"{work.assignment} was not packed. {error}")
             if result.problem and target.exists():
                 refusals.append(f"{target} is older, and lacks your latest changes.")
         else:
-            print(printable("\n  ".join([f"Packed {_short(target)}: {', '.join(names)}", *_remarks(result)])))
+            remarks = _remarks(result) + answers[work.assignment].remarks
+            print(printable("\n  ".join([f"Packed {_short(target)}: {', '.join(names)}", *remarks])))
     if refusals:
         raise UsageError("\n".join(refusals))
     print(NOT_FINAL)

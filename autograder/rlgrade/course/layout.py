@@ -34,6 +34,8 @@ class Assignment:
     python: str = RUNNING_PYTHON
     """The course's Python, which decides what syntax students may use."""
     costs: Rubric = field(default_factory=Rubric)
+    questions: dict[int, float] = field(default_factory=dict)
+    """The points of the written questions that have any, in order. They come on top of the exercises' points."""
 
     @property
     def folder(self) -> Path:
@@ -56,6 +58,15 @@ class Assignment:
         return self.root / "solutions" / f"{self.id}.py"
 
     @property
+    def answers(self) -> Path:
+        """Where a student answers the written questions."""
+        return self.folder / f"{self.id}_answers.md"
+
+    @property
+    def key(self) -> Path:
+        return self.solution.with_suffix(".md")
+
+    @property
     def hidden(self) -> Path:
         return self.root / "autograder" / "hidden" / self.id
 
@@ -70,7 +81,11 @@ class Course:
         assignments = {}
         for name in self.settings.chosen:
             points = {exercise: float(most) for exercise, most in self.settings.points[name].items()}
-            assignments[name] = Assignment(name, points, self.root, self.settings.python, self.settings.costs)
+            written = self.settings.questions.get(name, {})
+            questions = {int(number): float(written[number]) for number in sorted(written, key=int)}
+            assignments[name] = Assignment(
+                name, points, self.root, self.settings.python, self.settings.costs, questions
+            )
         return assignments
 
     def assignment(self, name: str) -> Assignment:
@@ -105,6 +120,8 @@ class Course:
         for folder in (*self.secrets, *data, ENGINE):
             digest.update(b"\0folder")
             for path in _files_in(folder):
+                if path.suffix == ".md" and path.parent == self.root / "solutions":
+                    continue  # staff add to an answer key while they mark, and that should regrade nobody
                 with path.open("rb") as file:
                     content = hashlib.file_digest(file, "sha256").digest()
                 digest.update(b"\0" + os.fsencode(path.relative_to(folder)) + b"\0" + content)

@@ -62,6 +62,8 @@ class Settings(Table, frozen=True):
     limits: Limits = Limits()
     visibility: Visibility = Visibility()
     points: dict[str, Any] = field(default_factory=dict)
+    questions: dict[str, Any] = field(default_factory=dict)
+    """The points of written questions, by assignment and number."""
 
     def __post_init__(self) -> None:
         if self.format != FORMAT:
@@ -75,6 +77,10 @@ class Settings(Table, frozen=True):
             raise ValueError("assignments must be a list with at least one name, each with a [points.NAME] table")
         for name in self.chosen:
             _check_points(name, self.points.get(name))
+        for name, table in self.questions.items():
+            if name not in self.points:
+                raise ValueError(f"[questions.{name}] is for no assignment: there is no [points.{name}] table")
+            _check_questions(name, table)
 
     @property
     def chosen(self) -> tuple[str, ...]:
@@ -96,8 +102,22 @@ def _check_points(assignment: str, table: Any) -> None:
     if not isinstance(table, dict) or not table:
         raise ValueError(f"assignments lists {assignment!r}, which has no [points.{assignment}] table")
     for exercise, points in table.items():
-        if type(points) not in (int, float) or not 0 < points < math.inf:
-            raise ValueError(f"points.{assignment}.{exercise} must be a number above 0, not {points!r}")
+        _check_above_zero(f"points.{assignment}.{exercise}", points)
+
+
+def _check_questions(assignment: str, table: Any) -> None:
+    advice = f"[questions.{assignment}] takes a question's number and its points on each line, as in 1 = 5"
+    if not isinstance(table, dict):
+        raise ValueError(advice)
+    for number, points in table.items():
+        if not re.fullmatch(r"[1-9][0-9]{0,2}", number):
+            raise ValueError(f"{advice}, and {number!r} is no such number")
+        _check_above_zero(f"questions.{assignment}.{number}", points)
+
+
+def _check_above_zero(setting: str, points: Any) -> None:
+    if type(points) not in (int, float) or not 0 < points < math.inf:
+        raise ValueError(f"{setting} must be a number above 0, not {points!r}")
 
 
 def read_settings(path: Path) -> Settings:

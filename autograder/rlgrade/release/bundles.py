@@ -47,7 +47,8 @@ def bundle_files(course: Course, handout: Files) -> Files:
 
 
 def _is_needed(path: str) -> bool:
-    return "/figures/" not in path and not path.endswith((".md", ".ipynb"))
+    """The handout is, to tell written answers from its own text."""
+    return path.endswith("/README.md") or ("/figures/" not in path and not path.endswith((".md", ".ipynb")))
 
 
 def _generate(assignment: str, python: str) -> bytes:

@@ -8,11 +8,13 @@ from packaging.version import Version
 from rlgrade.authoring.generated import handout_text, stub_text
 from rlgrade.course.layout import SETTINGS_FILE, Assignment, Course
 from rlgrade.course.packages import requirements
+from rlgrade.course.questions import require_questions
 from rlgrade.errors import UsageError
 from rlgrade.grading.expected import FILE, expected_file
 from rlgrade.grading.suite import Suite
 from rlgrade.release.engine import engine_wheel, wheel_name
 from rlgrade.release.notebooks import make_notebook
+from rlgrade.release.questions import answers_file, with_question_points
 from rlgrade.release.settings_file import settings_file
 from rlgrade.release.sources import files_in, template
 from rlgrade.student.folder.contents import fingerprint
@@ -81,8 +83,14 @@ def _template_values(course: Course, wheel: bytes) -> dict[str, object]:
     }
 
 
+def _students_handout(assignment: Assignment) -> str:
+    handout = handout_text(assignment)
+    require_questions(assignment)
+    return with_question_points(handout, assignment)
+
+
 def _given_files(assignment: Assignment) -> Files:
-    files = {assignment.handout.name: handout_text(assignment).encode()}
+    files = {assignment.handout.name: _students_handout(assignment).encode()}
     tests = assignment.folder / f"test_{assignment.id}.py"
     if tests.is_file():
         files[tests.name] = tests.read_bytes()
@@ -100,8 +108,10 @@ def _working_files(assignment: Assignment, values: dict[str, object]) -> Files:
         raise UsageError(f"The stub made from {assignment.solution} is not valid Python: {error}") from None
     files = {
         assignment.stub.name: stub.encode(),
-        f"{assignment.id}.ipynb": make_notebook(assignment, handout_text(assignment), stub, values),
+        f"{assignment.id}.ipynb": make_notebook(assignment, _students_handout(assignment), stub, values),
     }
+    if assignment.questions:
+        files[assignment.answers.name] = answers_file(handout_text(assignment), assignment)
     if assignment.experiments.is_file():
         files[assignment.experiments.name] = assignment.experiments.read_bytes()
     return files

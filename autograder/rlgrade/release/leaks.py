@@ -1,4 +1,4 @@
-"""Searches a handout for solutions, hidden tests and mistakes, whatever their layout and comments."""
+"""Searches a handout for solutions, answer keys, hidden tests and mistakes, whatever their layout and comments."""
 
 import ast
 import json
@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from rlgrade.course.layout import Course
+from rlgrade.course.questions import answers_in_key
 from rlgrade.course.stubs import SOLUTION_BLOCK
 from rlgrade.release.sources import files_in
 from rlgrade.zipping import Files, unzipped, within
@@ -15,6 +16,8 @@ from rlgrade.zipping import Files, unzipped, within
 MARKER = re.compile(r"^\s*#\s*(BEGIN|END)\s*SOLUTION", re.IGNORECASE | re.MULTILINE)
 SHORTEST_SOLUTION = 7
 """In tokens. Anything shorter, such as `return x`, turns up in innocent code."""
+SHORTEST_ANSWER = 12
+"""In tokens. A shorter answer in a key may be a term that the handout uses too."""
 SHORTEST_HIDDEN = 40
 """In tokens. A public test may well share a line or two with a hidden one."""
 EXCERPT = 60
@@ -46,16 +49,26 @@ def find_leaks(course: Course, handout: Files) -> list[str]:
 def _secrets_in(path: str, text: str) -> Iterator[Secret]:
     if len(whole := _tokens(text)) >= SHORTEST_HIDDEN:
         yield Secret(f"a copy of {path}", _spaced(whole))
-    if path.startswith("solutions/"):
+    if path.startswith("solutions/") and path.endswith(".md"):
+        for number, answer in answers_in_key(text).items():
+            for excerpt in _excerpts(_tokens(answer), SHORTEST_ANSWER):
+                yield Secret(f"the answer to question {number} from {path}", excerpt)
+    elif path.startswith("solutions/"):
         for block in SOLUTION_BLOCK.finditer(text):
             tokens, line = _tokens(block["body"]), text.count("\n", 0, block.start()) + 1
-            for start in range(0, max(len(tokens) - EXCERPT, 0) + 1, 10) if len(tokens) >= SHORTEST_SOLUTION else ():
-                yield Secret(f"the solution at line {line} of {path}", _spaced(tokens[start : start + EXCERPT]))
+            for excerpt in _excerpts(tokens, SHORTEST_SOLUTION):
+                yield Secret(f"the solution at line {line} of {path}", excerpt)
     elif path.endswith(".py"):
         lines = text.split("\n")
         for name, first, last in _pieces(text):
             if len(tokens := _tokens("\n".join(lines[first - 1 : last]))) >= SHORTEST_HIDDEN:
                 yield Secret(f"{name} from {path}", _spaced(tokens))
+
+
+def _excerpts(tokens: list[str], shortest: int) -> Iterator[str]:
+    if len(tokens) >= shortest:
+        for start in range(0, max(len(tokens) - EXCERPT, 0) + 1, 10):
+            yield _spaced(tokens[start : start + EXCERPT])
 
 
 def _pieces(source: str) -> Iterator[tuple[str, int, int]]:

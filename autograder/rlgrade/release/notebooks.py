@@ -9,6 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from rlgrade.authoring.generated import EXERCISE_HEADING
 from rlgrade.course.layout import Assignment
+from rlgrade.release.questions import with_answer_cells
 from rlgrade.release.sources import template
 
 METADATA = {
@@ -36,6 +37,7 @@ def make_notebook(assignment: Assignment, handout: str, stub: str, values: Mappi
             cells += [new_code_cell(stubs.pop(name)), new_code_cell(f"%rlgrade check {assignment.id} {name}")]
     if assignment.experiments.is_file():
         cells += [new_markdown_cell("## Your figures"), new_code_cell(f"%rlgrade plot {assignment.id}")]
+    cells = list(with_answer_cells(cells, assignment))
     for number, cell in enumerate(cells, start=1):
         cell.id = f"cell-{number}"  # they are random otherwise, and two releases would differ
     return f"{nbformat.writes(new_notebook(cells=cells, metadata=METADATA))}\n".encode()

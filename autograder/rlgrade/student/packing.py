@@ -4,10 +4,10 @@ import json
 import zipfile
 from pathlib import Path
 
-from rlgrade.course.layout import Assignment
 from rlgrade.errors import UsageError
 from rlgrade.saving import save
 from rlgrade.student.selection import file_of
+from rlgrade.student.written import OwnAnswers
 from rlgrade.submission.finding.files import File
 from rlgrade.submission.finding.search import submissions_in
 from rlgrade.submission.record import Submission
@@ -17,14 +17,21 @@ MARK = b"made by rlgrade pack"
 NO_DATE = zipfile.ZipInfo().date_time
 
 
-def pack(work: Submission, place: Path, assignment: Assignment, target: Path) -> list[str]:
+def pack(work: Submission, place: Path, answers: OwnAnswers, target: Path) -> list[str]:
     """Writes the zip, and gives the names in it. `work` is what was found in `place`."""
-    files = _answer(work, place) | _helpers(work)
+    assignment = answers.assignment
+    files = _answer(work, place) | _helpers(work) | answers.to_pack()
     data = zipped(files, MARK)
     handed_in = File((target.name,), len(data), read=lambda: data)
     (again,) = submissions_in([handed_in], [assignment], student="", required=[assignment])
     if (again.source, again.helpers) != (work.source, work.helpers):
         raise UsageError(f"The zip would not be graded as {work.file} is. Put your answers in {assignment.stub.name}.")
+    packed = answers.found_in([handed_in])
+    for number in assignment.questions:
+        if answers.written.to(number) and packed.version(number) != answers.written.version(number):
+            raise UsageError(
+                f"The zip would lack your answer to question {number}. Put it in {assignment.answers.name}."
+            )
     if target.exists() and not _is_earlier_pack(target):
         raise UsageError(f"{target} exists, and `rlgrade pack` did not leave it so. Move it, or choose another --out.")
     save(target, data)

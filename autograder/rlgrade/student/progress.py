@@ -1,13 +1,14 @@
 """Shows public results, and what to do next."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.console import Console
 from rich.text import Text
 
 from rlgrade.grading.terminal import print_result
 from rlgrade.results import Result
+from rlgrade.student.written import OwnAnswers
 from rlgrade.text import printable
 
 NOT_FINAL = "This score is not final: your grade comes from hidden tests, which go further."
@@ -20,7 +21,7 @@ def is_started(result: Result) -> bool:
     )
 
 
-def next_step(results: Sequence[Result]) -> str:
+def next_step(results: Sequence[Result], answers: Mapping[str, OwnAnswers]) -> str:
     """Work under way comes before an assignment that has not been started."""
     for result in sorted(results, key=lambda result: not is_started(result)):
         if result.problem and result.file:
@@ -30,6 +31,9 @@ def next_step(results: Sequence[Result]) -> str:
         for exercise in result.exercises:
             if exercise.status != "passed":
                 return f"Next: {'fix' if exercise.status == 'failed' else 'write'} {exercise.name} in {result.file}."
+        own = answers[result.assignment]
+        if own.unanswered:
+            return f"Next: answer question {own.unanswered[0]} in {own.assignment.answers.name} or the notebook."
     return "Every public test passes. Reread the docstrings for cases that they leave out, then run `rlgrade pack`."
 
 
@@ -41,16 +45,20 @@ def debug_command(result: Result, options: Sequence[str]) -> str | None:
     return None
 
 
-def print_progress(results: Sequence[Result], console: Console, options: Sequence[str] = ()) -> None:
+def print_progress(
+    results: Sequence[Result], console: Console, options: Sequence[str], answers: Mapping[str, OwnAnswers]
+) -> None:
     """`options` are those by which `rlgrade debug` finds the same work."""
-    started = [result for result in results if is_started(result)]
+    started = [result for result in results if is_started(result) or answers[result.assignment].is_started]
     shown = started or results[:1]
     for result in shown:
         print_result(result, console)
         if command := debug_command(result, options):
             console.print(Text(printable(f"To step through a failing call: {command}\n")), soft_wrap=True)
+        if remarks := answers[result.assignment].remarks:
+            console.print(Text(printable("\n".join([*remarks, ""]))), soft_wrap=True)
     others = [result.assignment for result in results if result not in shown]
     if others:
         console.print(Text(f"Not started: {', '.join(others)}", "dim"))
     console.print(Text(NOT_FINAL, "dim"))
-    console.print(Text(printable(next_step(results)), "bold"))
+    console.print(Text(printable(next_step(results, answers)), "bold"))

@@ -15,6 +15,8 @@ class Selection:
     """None for each assignment's own folder."""
     named: bool
     """Whether one assignment was asked for, by its name or its folder."""
+    course: tuple[str, ...] = ()
+    """The ids of all the course's assignments."""
 
     def place(self, assignment: str) -> Path:
         return self.path or next(each.folder for each in self.assignments if each.id == assignment)
@@ -50,4 +52,5 @@ def select(course: Course, name: str | None, path: Path | None) -> Selection:
     if not name:
         start = path.resolve() if path else here
         name = next((each.id for each in course.assignments.values() if start.is_relative_to(each.folder)), None)
-    return Selection([course.assignment(name)] if name else list(course.assignments.values()), path, bool(name))
+    assignments = [course.assignment(name)] if name else list(course.assignments.values())
+    return Selection(assignments, path, bool(name), tuple(course.assignments))

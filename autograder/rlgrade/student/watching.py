@@ -8,6 +8,8 @@ from rlgrade.errors import UsageError
 from rlgrade.grading.grader import Grader
 from rlgrade.results import Result
 from rlgrade.student.selection import Selection
+from rlgrade.student.written import own_answers
+from rlgrade.submission.finding.written import Written
 from rlgrade.submission.record import Submission
 
 QUIET_MS = 10
@@ -18,11 +20,12 @@ POLL_MS = 1000
 
 def results_on_save(selection: Selection, grader: Grader) -> Iterator[list[Result] | UsageError]:
     """The results at first, then those of the assignments that changed. A missing file is an error to show."""
-    seen: dict[str, Submission] = {}
+    seen: dict[str, tuple[Submission, Written]] = {}
     last_error = ""
     for _ in _moments(selection):
         try:
-            changed = [work for work in selection.submissions() if seen.get(work.assignment) != work]
+            now = {work.assignment: (work, _written(selection, work)) for work in selection.submissions()}
+            changed = [work for work, _ in now.values() if seen.get(work.assignment) != now[work.assignment]]
         except UsageError as error:
             if not seen and not last_error:
                 raise
@@ -31,9 +34,13 @@ def results_on_save(selection: Selection, grader: Grader) -> Iterator[list[Resul
                 yield error
             continue
         if changed:
-            seen |= {work.assignment: work for work in changed}
+            seen |= now
             last_error = ""
             yield [grader.grade(work) for work in changed]
+
+
+def _written(selection: Selection, work: Submission) -> Written:
+    return own_answers(selection, [work])[work.assignment].written
 
 
 def _moments(selection: Selection) -> Iterator[object]:

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from rlgrade.authoring.audit.claims import styles
 from rlgrade.authoring.generated import generated_files, handout_points
 from rlgrade.course.layout import Assignment, Course
+from rlgrade.course.questions import named, question_problems, read_key
 from rlgrade.grading.collect import collect
 from rlgrade.grading.diagnosis.catalogue import Catalogue
 from rlgrade.grading.diagnosis.suspects import SYMPTOMS
@@ -28,6 +29,7 @@ def file_problems(assignment: Assignment) -> Iterator[str]:
             yield f"{path.name} is out of step with the solution or course.toml. Run `rlgrade stubs`."
     for name in sorted(assignment.points.keys() - handout_points(assignment).keys()):
         yield f"The handout has no heading like ### `{name}` (10 points)."
+    yield from question_problems(assignment)
 
 
 def cost_problems(course: Course) -> Iterator[str]:
@@ -48,6 +50,8 @@ def recommendations(assignment: Assignment) -> Iterator[str]:
         yield f"The points add up to {total:g}; the shipped assignments have {USUAL_TOTAL}."
     for name in sorted({check.exercise for check in collect(assignment.hidden)} - assignment.points.keys()):
         yield f"{name} has hidden tests but no points, so it is not graded."
+    if keyless := sorted(assignment.questions.keys() - read_key(assignment).keys()):
+        yield f"Those who mark {named(keyless)} will have no key. Write it in solutions/{assignment.key.name}."
     if len(styles(assignment)) < USUAL_STYLES:
         folder = f"autograder/hidden/{assignment.id}/styles"
         yield f"To show that the tests are fair, put {USUAL_STYLES} other correct solutions in {folder}."

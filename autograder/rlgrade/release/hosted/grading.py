@@ -10,7 +10,7 @@ from rlgrade.course.layout import load_course
 from rlgrade.errors import GraderFault, UsageError
 from rlgrade.grading.grader import Grader
 from rlgrade.release.hosted.layout import COURSE, Autograder
-from rlgrade.release.hosted.results_json import graded
+from rlgrade.release.hosted.results_json import graded, with_written
 from rlgrade.sandbox.launcher import Confinement
 
 UNCONFINED = "RLGRADE_UNCONFINED"
@@ -32,6 +32,7 @@ def _report(autograder: Autograder, name: str) -> dict[str, Any]:
     # Public tests come first: code that has seen hidden inputs must have no later chance to print them.
     with Grader(course, HANDOUT_SEED, confinement, public=True) as grader:
         from rlgrade.submission.finding import find_submissions
+        from rlgrade.submission.finding.written import written_at
 
         (work,) = find_submissions(autograder.handed_in, [course.assignment(name)], student="student", required=True)
         public = grader.grade(work)
@@ -39,4 +40,7 @@ def _report(autograder: Autograder, name: str) -> dict[str, Any]:
         hidden = grader.grade(work)
         method = grader.launcher.method
     document = graded(public, hidden, course.settings.visibility)
+    if course.assignment(name).questions:
+        written = written_at(autograder.handed_in, course.assignment(name), list(course.assignments), work.file)
+        document = with_written(document, course.assignment(name), written)
     return {"result": hidden.to_dict(), "gradescope": document, "confinement": method}

@@ -2,10 +2,15 @@
 
 from typing import Any
 
+from rlgrade.course.layout import Assignment
+from rlgrade.course.questions import worth
 from rlgrade.course.settings import Visibility
 from rlgrade.results import ExerciseResult, Result
+from rlgrade.submission.finding.written import Written
+from rlgrade.text import clipped, printable
 
 Document = dict[str, Any]
+LONGEST_ANSWER = 20_000
 _PLAIN = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
 
 
@@ -20,6 +25,18 @@ def graded(public: Result, hidden: Result, visibility: Visibility) -> Document:
         tests.append(_exercise(exercise.name, exercise, visibility.hidden) | points)
         tests[-1]["extra_data"] = {"mistake": exercise.mistake}
     return _document("The public tests carry no points. Your grade comes from the hidden tests.", tests)
+
+
+def with_written(document: Document, assignment: Assignment, written: Written) -> Document:
+    """Adds an entry for each written question. It has no score, as staff mark these in Gradescope itself."""
+    tests = []
+    for number, points in assignment.questions.items():
+        answers = [f"From {each.file}:\n{clipped(each.text, LONGEST_ANSWER)}" for each in written.to(number)]
+        missing = [f"No answer was found. Hand in {assignment.answers.name}, or your notebook.", *written.notes]
+        name = f"Question {number} ({worth(points)}, marked by hand)"
+        tests.append(_entry(name, printable("\n\n".join(answers or missing)), bool(answers), "visible"))
+    output = f"{document['output']} Written answers are marked by hand, and their points are added later."
+    return document | {"output": output, "tests": document["tests"] + tests}
 
 
 def not_graded(cause: str) -> Document:
