@@ -10,8 +10,8 @@ from rlgrade.course.layout import Assignment
 from rlgrade.course.questions import QUESTION, answer_paragraph, named, question_paragraph, questions_in, worth
 from rlgrade.release.sources import template
 
-NOT_GRADED = re.compile(r"The\s+figures\s+and\s+questions\s+are\s+not\s+graded\.")
-"""What the shipped handouts say, and `rlgrade new` writes."""
+IF_GRADED = re.compile(r"questions\s+only\s+if\s+your\s+instructor\s+says\s+so")
+"""The shipped handouts say that the figures are not graded, and go on like this."""
 FIRST_SECTION = re.compile(r"^(?=## )|^(?=\*\*Question \d)", re.MULTILINE)
 
 
@@ -30,7 +30,7 @@ def with_question_points(handout: str, assignment: Assignment) -> str:
         f"{worth(sum(points.values()))} on top of the {sum(assignment.points.values()):g} for your code.\n"
         f"Write them in `{assignment.answers.name}`, or in the notebook's answer cells.\n\n"
     )
-    handout = NOT_GRADED.sub("Only the questions that show points are graded.", QUESTION.sub(priced, handout))
+    handout = IF_GRADED.sub("questions only where they show points", QUESTION.sub(priced, handout))
     return FIRST_SECTION.sub(lambda _: notice, handout, count=1)
 
 

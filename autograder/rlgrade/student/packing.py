@@ -28,7 +28,7 @@ def pack(work: Submission, place: Path, answers: OwnAnswers, target: Path) -> li
         raise UsageError(f"The zip would not be graded as {work.file} is. Put your answers in {assignment.stub.name}.")
     packed = answers.found_in([handed_in])
     for number in assignment.questions:
-        if answers.written.to(number) and packed.version(number) != answers.written.version(number):
+        if {each.words for each in answers.written.to(number)} - {each.words for each in packed.to(number)}:
             raise UsageError(
                 f"The zip would lack your answer to question {number}. Put it in {assignment.answers.name}."
             )

@@ -9,8 +9,8 @@ from rlgrade.grading.grader import Grader
 from rlgrade.results import Result
 from rlgrade.student.selection import Selection
 from rlgrade.student.written import own_answers
-from rlgrade.submission.finding.written import Written
 from rlgrade.submission.record import Submission
+from rlgrade.submission.written import Written
 
 QUIET_MS = 10
 """An editor's save is several events. The check starts once they have stopped for this long."""

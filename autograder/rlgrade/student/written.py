@@ -13,8 +13,9 @@ from rlgrade.submission.finding.choosing import shown
 from rlgrade.submission.finding.files import File
 from rlgrade.submission.finding.names import kind_of
 from rlgrade.submission.finding.unpacking import unpacked
-from rlgrade.submission.finding.written import Written, files_of, written_in
+from rlgrade.submission.finding.written import files_of, written_in
 from rlgrade.submission.record import Submission
+from rlgrade.submission.written import Written
 from rlgrade.text import listed
 from rlgrade.zipping import Files
 

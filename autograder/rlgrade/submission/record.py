@@ -5,6 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from rlgrade.submission.written import Written
 from rlgrade.text import clipped, printable
 
 
@@ -44,6 +45,8 @@ class Submission:
     slips: tuple[Slip, ...] = ()
     originals: dict[str, str] = field(default_factory=dict)
     """The text as the student wrote it, of each .py file that has slips. The keys are those of `lines`."""
+    written: Written = field(default_factory=Written)
+    """The answers to the handout's questions. Only a class's grading fills this in."""
 
     def place(self, line: int, module: str = "") -> str:
         """A line of `source` or of a helper module, as the student would look for it."""

@@ -6,7 +6,7 @@ from rlgrade.course.layout import Assignment
 from rlgrade.course.questions import worth
 from rlgrade.course.settings import Visibility
 from rlgrade.results import ExerciseResult, Result
-from rlgrade.submission.finding.written import Written
+from rlgrade.submission.written import Written
 from rlgrade.text import clipped, printable
 
 Document = dict[str, Any]

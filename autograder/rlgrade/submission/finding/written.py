@@ -3,7 +3,6 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from rlgrade.course.layout import Assignment
@@ -15,39 +14,15 @@ from rlgrade.submission.finding.limits import Allowance, TooMuch, Unusable, requ
 from rlgrade.submission.finding.names import SIDE_FILE, kind_of
 from rlgrade.submission.finding.unpacking import unpacked
 from rlgrade.submission.reading.answers import Handout, answers_in, marked_comments, text_cells, text_of
+from rlgrade.submission.written import Answer, Written
 
 TEXT = re.compile(r"\.(md|markdown|txt|text)$", re.IGNORECASE)
 DOCUMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|tex|html?|jpe?g|heic)$", re.IGNORECASE)
 """These are not read, but staff are told of them."""
 NAMED_AS_ANSWERS = re.compile(r"answer|written|question|response|report|write.?up", re.IGNORECASE)
+NOT_WORK = {"data", "figures", "plots", "engine", "blanks.zip", "student.zip", "submit"}
+"""The handout's own folders, and earlier packs. One that holds the graded code is work after all."""
 MOST_NOTES = 5
-
-
-@dataclass(frozen=True)
-class Answer:
-    question: int
-    text: str
-    file: str
-
-
-@dataclass(frozen=True)
-class Written:
-    """What one student wrote for one assignment. A question may have answers in several files."""
-
-    answers: tuple[Answer, ...] = ()
-    notes: tuple[str, ...] = ()
-    """About the files that may hold answers, and were not read."""
-    unread: tuple[str, ...] = ()
-    """A hash of each of those files."""
-
-    def to(self, question: int) -> list[Answer]:
-        return [answer for answer in self.answers if answer.question == question]
-
-    def version(self, question: int) -> str:
-        """It changes with the answer's words, and not with its file or layout."""
-        texts = sorted(_without_layout(answer.text) for answer in self.to(question))
-        # With no answer here, a mark rests on the files that were not read.
-        return hashlib.sha256(repr(texts or self.unread).encode()).hexdigest()[:8]
 
 
 def written_at(path: Path, assignment: Assignment, course: Sequence[str], graded: str = "") -> Written:
@@ -72,29 +47,17 @@ def written_in(files: Iterable[File], assignment: Assignment, course: Sequence[s
     reading = Allowance(limits.TOTAL_SOURCE_BYTES, f"{limits.TOTAL_SOURCE_BYTES // limits.MB} MB of text")
     try:
         for file in sorted(unpacked(files), key=_rank):
-            if not _may_hold_answers(file):
-                continue
-            is_graded = bool(graded) and shown(file.path) == graded
-            owners = [assignment.id] if is_graded else _named_in_path(file, course)
-            if owners and assignment.id not in owners:
+            owners = [assignment.id] if shown(file.path) == graded else _named_in_path(file, course)
+            if not _may_hold_answers(file, graded) or (owners and assignment.id not in owners):
                 continue
             try:
                 cells = _cells(file)
+                reading.spend(sum(map(len, cells)))
+                if owners or _subject(file, cells, course) in (None, assignment.id):
+                    for answer in _answers(file, cells, assignment, handout):
+                        answers.setdefault((answer.question, answer.words), answer)
             except Unusable as reason:
                 notes.append(f"{shown(file.path)} {reason}")
-                unread.append(_hash_of(file))
-                continue
-            reading.spend(sum(map(len, cells)))
-            title = cells[0].strip().partition("\n")[0] if cells else ""
-            titled = [] if is_graded else _named_in(title, course, fully=True)
-            if titled and assignment.id not in titled:
-                continue
-            is_for_answers = bool(TEXT.search(file.name) and NAMED_AS_ANSWERS.search(file.name))
-            found = list(answers_in(cells, handout, loosely=is_for_answers or _is_named_text(file, assignment)))
-            for number, text in found:
-                answers.setdefault((number, _without_layout(text)), Answer(number, text, shown(file.path)))
-            if is_for_answers and not found and cells[0].strip() and "**Answer " not in cells[0]:
-                notes.append(f"{shown(file.path)} has no line that starts like **Answer 1.**, so it was not read.")
                 unread.append(_hash_of(file))
     except TooMuch as reason:
         notes.insert(0, str(reason))
@@ -102,19 +65,32 @@ def written_in(files: Iterable[File], assignment: Assignment, course: Sequence[s
     return Written(tuple(in_order), tuple(notes[:MOST_NOTES]), tuple(sorted(unread)))
 
 
+def _answers(file: File, cells: list[str], assignment: Assignment, handout: Handout) -> list[Answer]:
+    is_named = NAMED_AS_ANSWERS.search(file.name) or _named_in(file.name, [assignment.id])
+    is_for_answers = bool(is_named) and not kind_of(file.name)
+    found = list(answers_in(cells, handout, loosely=is_for_answers))
+    if is_for_answers and not found and cells[0].strip() and "**Answer " not in cells[0]:
+        raise Unusable("has no line that starts like **Answer 1.**, so it was not read.")
+    return [Answer(number, text, shown(file.path)) for number, text in found]
+
+
+def _subject(file: File, cells: list[str], course: Sequence[str]) -> str | None:
+    """The first assignment that a notebook's text names, or a text file's title."""
+    text = "\n".join(cells).strip()
+    if kind_of(file.name) != "notebook":
+        text = text.partition("\n")[0]
+    return min(_named_in(text, course, fully=True), key=text.find, default=None)
+
+
 def _rank(file: File) -> tuple[bool, bool, str]:
     """Of two copies of an answer, the first one's file is named."""
     return bool(SIDE_FILE.search(file.name.casefold())), not TEXT.search(file.name), file.path
 
 
-def _may_hold_answers(file: File) -> bool:
-    if {"data", "figures", "plots", "engine", "submit", "blanks.zip"} & set(file.parts[:-1]):
-        return False  # the handout's own folders, and earlier packs
+def _may_hold_answers(file: File, graded: str) -> bool:
+    if (NOT_WORK & set(file.parts[:-1])) - set(graded.split("/")):
+        return False
     return bool(kind_of(file.name) or TEXT.search(file.name) or DOCUMENT.search(file.name))
-
-
-def _is_named_text(file: File, assignment: Assignment) -> bool:
-    return not kind_of(file.name) and bool(_named_in(file.name, [assignment.id]))
 
 
 def _cells(file: File) -> list[str]:
@@ -151,7 +127,3 @@ def _hash_of(file: File) -> str:
         return hashlib.sha256(file.read()).hexdigest() if file.size <= limits.ARCHIVE_BYTES else str(file.size)
     except Unusable:
         return ""
-
-
-def _without_layout(text: str) -> str:
-    return " ".join(text.split())

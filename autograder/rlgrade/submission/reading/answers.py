@@ -87,7 +87,9 @@ def _passages(cells: list[str], mark: re.Pattern[str]) -> Iterator[_Passage]:
         start, number, is_answer = 0, None, False
         for found in mark.finditer(cell):
             found_number, word = int(found["number"]), found["word"].casefold()
-            if not found["style"] and found_number in styled and not word.startswith("answer"):
+            starts_paragraph = found.start() == 0 or cell.endswith("\n\n", 0, found.start())
+            is_doubtful = found_number in styled or (styled and not starts_paragraph)
+            if not found["style"] and is_doubtful and not word.startswith("answer"):
                 continue  # a line of an answer that happens to start with "Question 2."
             if not word:
                 if found_number <= last_bare:
@@ -105,8 +107,9 @@ def _after_question(text: str, question: str, has_place: bool, is_answered: bool
     if asked and words[: len(asked)] == asked and not is_answered:
         end = list(WORD.finditer(first))[len(asked) - 1].end()
         return "\n\n".join([re.sub(r"^[^\w\s]*", "", first[end:]), *others])
-    is_question = _are_alike(set(words), set(asked)) or (has_place and not text.startswith("\n"))
-    return "".join(others) if is_question else text
+    # A later release may have put the question in quite other words.
+    is_reworded = has_place and not text.startswith("\n") and (is_answered or "?" in first)
+    return "".join(others) if is_reworded or _are_alike(set(words), set(asked)) else text
 
 
 def _words(text: str) -> list[str]:
