@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 
 import pytest
@@ -137,8 +138,39 @@ def test_a_second_update_changes_nothing(weeks, home, rlgrade):
     assert contents(home) == before
 
 
+def test_a_fix_to_experiments_that_the_student_has_changed_is_shown(home, take_week_two):
+    (home / EXPERIMENTS).write_text("# mine\n")
+    assert "\n    + # fixed\n" in take_week_two()
+
+
+def test_last_weeks_download_does_not_undo_a_fix(weeks, home, take_week_two, rlgrade):
+    take_week_two()
+    before = contents(home)
+    status, output = rlgrade("update", weeks[0])
+    assert (status, "is an earlier release" in output, contents(home) == before) == (2, True, True)
+
+
+def test_a_release_unzipped_inside_the_folder_is_noticed_until_it_is_taken(weeks, home, rlgrade):
+    unpack(weeks[1], home / "student")
+    assert "run `rlgrade update student`" in rlgrade("check")[1]
+    assert "unzipped inside" not in rlgrade("update", "student")[1] + rlgrade("check")[1]
+    assert (home / "assignments/hw2_mdp/hw2_mdp.py").is_file()
+
+
+def test_a_release_unpacked_into_one_more_folder_will_do(weeks, home, rlgrade):
+    unpack(weeks[1], home.parent / "Downloads/student/student")
+    assert "now has this release" in rlgrade("update", "../Downloads/student")[1]
+
+
+def test_the_first_releases_engine_quotes_what_to_do(weeks):
+    settings = tomllib.loads(unzipped(weeks[1].read_bytes())["student/course.toml"].decode())
+    known_to_it = ("format", "seed", "assignments", "limits", "visibility", "points")
+    assert "Run python3 install.py" in next(key for key in settings if key not in known_to_it)
+
+
 def test_an_assignment_that_a_release_drops_keeps_its_files(weeks, home, rlgrade):
     rlgrade("update", weeks[1])
+    (home / ".rlgrade/history.txt").unlink()  # so that week one counts as a new release
     assert "hw2_mdp is not in this release" in rlgrade("update", weeks[0])[1]
     assert (home / "assignments/hw2_mdp/hw2_mdp.py").is_file()
 

@@ -13,6 +13,7 @@ from rlgrade.validation import read_toml
 FORMAT = 1
 RUNNING_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 DEFAULT_PACKAGES = ("numpy", "gymnasium", "matplotlib", "tqdm")
+FINISH_UPDATE = "This release needs its own rlgrade. Run python3 install.py in this folder. Your answers are safe"
 
 Positive = Annotated[float, Meta(gt=0, le=1e9)]
 Percent = Annotated[float, Meta(ge=0, le=100)]
@@ -51,6 +52,8 @@ class Rubric(Table, frozen=True):
 
 class Settings(Table, frozen=True):
     format: int = FORMAT
+    notice: bool = field(default=True, name=FINISH_UPDATE)
+    """The first release's rlgrade quotes the first key that it does not know. Nothing else can reach its user."""
     seed: Annotated[int, Meta(ge=0)] = 0
     python: str = RUNNING_PYTHON
     packages: tuple[str, ...] = DEFAULT_PACKAGES

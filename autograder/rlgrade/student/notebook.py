@@ -9,6 +9,7 @@ from rlgrade.errors import UsageError
 from rlgrade.grading.suite import Suite
 from rlgrade.plotting import show_figures
 from rlgrade.student.folder.blanks import refresh
+from rlgrade.student.folder.installing import is_out_of_date, runs_from
 from rlgrade.student.folder.layout import folder_around
 from rlgrade.student.kernel import Kernel
 from rlgrade.student.portability import objection
@@ -28,6 +29,8 @@ def load_ipython_extension(shell: Any) -> None:
     if folder := folder_around(Path.cwd()):  # on Colab nothing else creates the experiments
         for line in refresh(folder):
             print(line)
+        if runs_from(folder) and is_out_of_date(folder):
+            print(f"This release has a newer rlgrade. Run `python3 install.py` in {folder}, then restart the kernel.")
 
 
 def _run(words: list[str], shell: Any) -> None:

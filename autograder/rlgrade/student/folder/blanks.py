@@ -7,8 +7,9 @@ from pathlib import Path, PurePosixPath
 from rlgrade.errors import UsageError
 from rlgrade.saving import save
 from rlgrade.student.folder.contents import fingerprint, first_release
-from rlgrade.student.folder.layout import BLANKS, CHANGES, USED_BLANKS, stays_inside
-from rlgrade.student.folder.stub_changes import stub_changes
+from rlgrade.student.folder.history import has_had, remember
+from rlgrade.student.folder.layout import BLANKS, CHANGES, TOP, USED_BLANKS, stays_inside
+from rlgrade.student.folder.stub_changes import changed_lines, stub_changes
 from rlgrade.zipping import Files, unzipped
 
 
@@ -42,11 +43,12 @@ def refresh(root: Path) -> list[str]:
         save(root / CHANGES, "\n".join([*lines, ""]).encode())
         lines.append(f"To read this again, open {CHANGES}.")
     _note_release(root)  # last, so that an interrupted run is taken up again
-    return lines
+    return lines + _about_misplaced(root)
 
 
 def _note_release(root: Path) -> None:
     used, released = root / USED_BLANKS, (root / BLANKS).read_bytes()
+    remember(root, released)
     if used.is_file() and used.read_bytes() == released:
         return
     # Python knows a changed test by its date and size, and the files of every release have the same date.
@@ -63,6 +65,16 @@ def _blanks_in(archive: Path) -> Files:
     return {path: data for path, data in blanks.items() if stays_inside(path)}
 
 
+def _about_misplaced(root: Path) -> list[str]:
+    """Unzipping in the folder, and not in the one above it, leaves the release one level too deep."""
+    nested = root / TOP / BLANKS
+    if not nested.is_file() or has_had(root, nested.read_bytes()):
+        return []
+    return [
+        f"A release was unzipped inside your folder, not over it. To take it, run `rlgrade update {TOP}` in {root}."
+    ]
+
+
 def _about_created(paths: list[str]) -> list[str]:
     by_folder: dict[PurePosixPath, list[str]] = {}
     for path in map(PurePosixPath, paths):
@@ -75,7 +87,10 @@ def _about_left_alone(left_alone: Files, earlier: Files, blanks: Files) -> list[
     for path, current in left_alone.items():
         lines.append(f"Kept your {path} as it is. Its blank has changed.")
         stub, notebook = (str(PurePosixPath(path).with_suffix(suffix)) for suffix in (".py", ".ipynb"))
-        if notebook not in blanks:  # the experiments
+        if notebook not in blanks:  # it holds no exercises
+            if path in earlier:
+                old_lines, new_lines = (each[path].decode(errors="replace").splitlines() for each in (earlier, blanks))
+                lines += changed_lines(old_lines, new_lines)
             continue
         # The two blanks hold the same code, so either will do as the old stub.
         old = next((name for name in (stub, notebook) if name in earlier), None)

@@ -13,6 +13,8 @@ MANIFEST = ".rlgrade/released.json"
 # These are never in the zip.
 USED_BLANKS = ".rlgrade/used-blanks.zip"
 """The blanks as they were when the working files were last brought up to date."""
+HISTORY = ".rlgrade/history.txt"
+"""A line for each release that the folder has had."""
 INSTALLED = ".venv/.installed"
 """The requirements as they were at the last set-up."""
 KEPT = ".rlgrade/kept"

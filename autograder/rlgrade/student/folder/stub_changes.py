@@ -21,11 +21,15 @@ def stub_changes(path: str, old: bytes, new_stub: bytes, *, is_blank: bool) -> l
         if name not in before:
             lines += [f"New, for you to add: {name}", *(f"    + {line}" for line in text)]
         elif text != before[name]:
-            _, _, *difference = difflib.unified_diff(before[name], text, n=1, lineterm="")
-            lines += [f"Changed: {name}", *(f"    {line[0]} {line[1:]}" for line in difference if line[0] != "@")]
+            lines += [f"Changed: {name}", *changed_lines(before[name], text)]
     if is_blank:
         lines += [f"No longer in the stub: {name}" for name in before if name not in after]
     return lines or ["No exercise has changed."]
+
+
+def changed_lines(old: list[str], new: list[str]) -> list[str]:
+    difference = list(difflib.unified_diff(old, new, n=1, lineterm=""))[2:]  # after the two file names
+    return [f"    {line[0]} {line[1:]}" for line in difference if line[0] != "@"]
 
 
 def _sources(path: str, data: bytes) -> list[str]:

@@ -9,10 +9,13 @@ from rlgrade.errors import UsageError
 from rlgrade.saving import save
 from rlgrade.student.folder.blanks import refresh
 from rlgrade.student.folder.contents import fingerprint, first_release
+from rlgrade.student.folder.history import has_had
 from rlgrade.student.folder.installing import install, is_out_of_date
 from rlgrade.student.folder.layout import BLANKS, INSTALLED, KEPT, MANIFEST, TOP, folder_around, stays_inside
 from rlgrade.text import printable
 from rlgrade.zipping import Files
+
+RENAMED_DOWNLOAD = f"A browser may have saved a newer one under another name, such as `{TOP} (1).zip`."
 
 
 def update(release: Path, start: Path) -> None:
@@ -23,10 +26,18 @@ def update(release: Path, start: Path) -> None:
     files = _read_release(release)
     earlier = json.loads((root / MANIFEST).read_bytes()) if (root / MANIFEST).is_file() else first_release()
     is_new = earlier != json.loads(files[MANIFEST])
+    if is_new and has_had(root, files[BLANKS]):
+        raise UsageError(
+            f"Nothing was changed: {release} is an earlier release than your folder has. {RENAMED_DOWNLOAD} "
+            "If you do mean to go back, unzip it over your folder."
+        )
     lines = _replace_files(root, files, earlier)
     lines += refresh(root)
     lines += _about_dropped(root, files, earlier)
-    lines.append("Your folder now has this release." if is_new else "Your folder already had this release.")
+    if is_new:
+        lines.append("Your folder now has this release.")
+    else:
+        lines.append(f"Your folder already had this release. {RENAMED_DOWNLOAD}")
     print(printable("\n".join(lines)), flush=True)
     if is_out_of_date(root):
         install(root)
@@ -40,6 +51,8 @@ def _read_release(release: Path) -> Files:
         raise UsageError(f"{release} does not exist.")
     try:
         top = release if release.is_dir() else zipfile.Path(release, f"{TOP}/")
+        if not (top / MANIFEST).is_file():  # Windows unpacks a zip into one more folder
+            top = top / TOP
         manifest = (top / MANIFEST).read_bytes()
         fingerprints = json.loads(manifest)
         if all(stays_inside(path) for path in fingerprints):
