@@ -50,6 +50,18 @@ class Curve:
 
 
 @dataclass(frozen=True)
+class Passage:
+    """Lines `first` to `last` of the student's source. A notebook's lines are counted through all its code cells."""
+
+    module: str
+    """A helper module, or "" for the file that was graded."""
+    first: int
+    last: int
+    marked: tuple[int, ...] = ()
+    """The lines that the feedback names."""
+
+
+@dataclass(frozen=True)
 class ExerciseResult:
     name: str
     score: float
@@ -69,6 +81,8 @@ class ExerciseResult:
     """Whether the findings account for every failure, and so set the marks."""
     details: str = ""
     """The part of `message` that is about no finding, nor about the marks."""
+    passages: list[Passage] = field(default_factory=list, compare=False)
+    """Where the code is, if it lost points. The same work laid out differently still has an equal result."""
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,7 @@ class Grader:
     def _grade(self, submission: Submission, only: Collection[str] | None) -> Result:
         from rlgrade.grading.flagging import flag_losses
         from rlgrade.grading.marking import Marking
+        from rlgrade.grading.passages import with_passages
         from rlgrade.submission.loading.loader import Loader
         from rlgrade.submission.loading.program import Program
 
@@ -93,6 +94,8 @@ class Grader:
         self.worker_cpu += loader.cpu
         self.observations = marking.observations
         exercises, flags = flag_losses(with_marks(exercises, settings.costs), loader, marking.tries)
+        if not self._public:
+            exercises = [with_passages(exercise, program) for exercise in exercises]
         notes = [*result.notes, *loader.notes(marking.tries.ran_everything)]
         if self._public and loader.met_breakpoint:
             notes.append("Checks and grading pass over breakpoint(). `rlgrade debug` stops there.")

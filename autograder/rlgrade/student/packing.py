@@ -34,7 +34,8 @@ def pack(work: Submission, place: Path, assignment: Assignment, target: Path) ->
 def _answer(work: Submission, place: Path) -> Files:
     file = file_of(work, place)
     if file is None:
-        return {f"{work.assignment}.py": work.originals.get("", work.source).encode()}
+        text = work.source if work.cells else work.originals.get("", work.source)  # a notebook's magics are not Python
+        return {f"{work.assignment}.py": text.encode()}
     suffix = ".ipynb" if work.cells else ".py"
     name = file.name if file.suffix in (".py", ".ipynb") else work.assignment + suffix
     return {name: _without_outputs(file.read_bytes()) if work.cells else file.read_bytes()}

@@ -43,7 +43,7 @@ class Submission:
     """Why there is nothing to grade, in words for the student."""
     slips: tuple[Slip, ...] = ()
     originals: dict[str, str] = field(default_factory=dict)
-    """The text as the student wrote it, of each .py file that has slips. The keys are those of `lines`."""
+    """The text as the student wrote it, of each file that has slips. The keys are those of `lines`."""
 
     def place(self, line: int, module: str = "") -> str:
         """A line of `source` or of a helper module, as the student would look for it."""

@@ -20,7 +20,7 @@ class Script:
     written_files: dict[str, str] = field(default_factory=dict)
     """What the %%writefile cells would write, by path."""
     original: str = ""
-    """A .py file's text, before any slip was left out."""
+    """The text before any slip was left out, line for line with `source`."""
 
 
 def code_cells(data: bytes) -> dict[int, str]:
@@ -47,6 +47,7 @@ def code_cells(data: bytes) -> dict[int, str]:
 def join_cells(cells: dict[int, str], python: str) -> Script:
     script = Script()
     lines = [""]  # kept for the __future__ import, which must come first
+    written = [""]
     for number, text in cells.items():
         cell = convert(text, python)
         if cell.writes:
@@ -58,7 +59,8 @@ def join_cells(cells: dict[int, str], python: str) -> Script:
         script.cells.append((len(lines) + 1, number))
         script.slips += [_moved(slip, len(lines)) for slip in cell.slips]
         lines += [*cell.lines, ""]
-    script.source = "\n".join(lines)
+        written += [text, ""]
+    script.source, script.original = "\n".join(lines), "\n".join(written)
     return script
 
 
