@@ -4,6 +4,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from rlgrade.classroom.records import Grade
 from rlgrade.course.layout import Assignment
@@ -34,7 +35,8 @@ class PassRate:
 class CommonMistake:
     diagnosis: str
     exercises: list[str]
-    students: list[str]
+    students: dict[str, str]
+    """Each student who made it, with the first exercise in which they did."""
     id: str
 
 
@@ -44,10 +46,19 @@ class Summary:
     grades: list[Grade]
 
     @property
-    def max_score(self) -> float:
-        return round(sum(self.assignment.points.values()), 2)
+    def exercises(self) -> dict[str, float]:
+        return self.assignment.points
 
-    @property
+    @cached_property
+    def max_score(self) -> float:
+        """With the written answers."""
+        return max([round(sum(self.exercises.values()), 2), *(grade.max_score for grade in self.grades)])
+
+    @cached_property
+    def flagged(self) -> list[Grade]:
+        return [grade for grade in self.grades if grade.flag]
+
+    @cached_property
     def scores(self) -> list[float]:
         """Work that could not be graded is left out, so that it does not pass for a class that failed."""
         return [grade.score for grade in self.grades if grade.is_settled and grade.score is not None]
@@ -55,6 +66,11 @@ class Summary:
     @property
     def mean(self) -> float:
         return statistics.fmean(self.scores or [0])
+
+    @property
+    def mean_with_ungraded(self) -> float:
+        """The mean of the scores in grades.csv, where work that could not be graded has one too."""
+        return statistics.fmean([grade.score for grade in self.grades if grade.score is not None] or [0])
 
     @property
     def median(self) -> float:
@@ -65,7 +81,7 @@ class Summary:
         """The counts in ten equal ranges below full marks, then the count at full marks."""
         counts, most = [0] * (BINS + 1), self.max_score
         for score in self.scores:
-            counts[min(int(BINS * score / most), BINS)] += 1
+            counts[min(max(int(BINS * score / most), 0), BINS)] += 1
         return counts
 
     @property
@@ -78,7 +94,7 @@ class Summary:
             for name, seen in statuses.items()
         ]
 
-    @property
+    @cached_property
     def mistakes(self) -> list[CommonMistake]:
         """The commonest first. A student who makes the same one in several exercises counts once."""
         sightings: dict[str, list[tuple[str, str, str, str]]] = defaultdict(list)
@@ -90,16 +106,28 @@ class Summary:
         for seen in sightings.values():
             messages, exercises, students, ids = zip(*seen, strict=True)
             wording = statistics.mode(messages)
-            found.append(CommonMistake(wording, list(dict.fromkeys(exercises)), list(dict.fromkeys(students)), ids[0]))
+            first_exercise: dict[str, str] = {}
+            for student, name in zip(students, exercises, strict=True):
+                first_exercise.setdefault(student, name)
+            found.append(CommonMistake(wording, list(dict.fromkeys(exercises)), first_exercise, ids[0]))
         return sorted(found, key=lambda mistake: -len(mistake.students))
 
-    @property
-    def unnamed_failures(self) -> int:
-        return sum(exercise.status == "failed" and not exercise.mistake for _, exercise in self._exercises())
+    @cached_property
+    def unnamed_failures(self) -> dict[str, list[str]]:
+        """By exercise, the students whose failure has no name, or more to it than its names. The commonest first."""
+        students: dict[str, list[str]] = defaultdict(list)
+        for student, exercise in self._exercises():
+            if exercise.status == "failed" and not (exercise.mistake and exercise.is_explained):
+                students[exercise.name].append(student)
+        return dict(sorted(students.items(), key=lambda entry: -len(entry[1])))
 
     def _exercises(self) -> list[tuple[str, ExerciseResult]]:
-        results = [grade.result for grade in self.grades if grade.result and not grade.result.problem]
-        return [(result.student, exercise) for result in results for exercise in result.exercises]
+        return [
+            (grade.student.label, exercise)
+            for grade in self.grades
+            if grade.result and not grade.result.problem
+            for exercise in grade.result.exercises
+        ]
 
 
 def summarise(grades: Sequence[Grade], assignments: dict[str, Assignment]) -> list[Summary]:
