@@ -18,6 +18,7 @@ from rlgrade.text import clipped, printable
 MOST_LINES = 150
 AROUND_A_MARK = 5
 LONGEST_LINE = 500
+DEEPEST_WRAP = 20
 
 _LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
 
@@ -28,6 +29,8 @@ class Line:
     """None for the line that stands for those left out."""
     html: Markup
     is_marked: bool = False
+    indent: int = 0
+    """A line that wraps goes on to the right of its indentation, so that it does not seem to leave its block."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,10 @@ def listing(passage: Passage, work: Submission) -> Listing:
     for shown, group in groupby(range(passage.first, passage.first + len(written)), key=is_shown):
         numbers = list(group)
         if shown:
-            code = _highlighted(tuple(written[number - passage.first] for number in numbers))
-            lines += [Line(n - lines_above, html, n in passage.marked) for n, html in zip(numbers, code, strict=True)]
+            code = tuple(written[number - passage.first].expandtabs() for number in numbers)
+            for number, plain, html in zip(numbers, code, _highlighted(code), strict=True):
+                indent = min(len(plain) - len(plain.lstrip()), DEEPEST_WRAP)
+                lines.append(Line(number - lines_above, html, number in passage.marked, indent))
         else:
             lines.append(Line(None, Markup("[{:,} more not shown]").format(len(numbers))))
     return Listing(place, lines)
@@ -70,6 +75,6 @@ def _place(passage: Passage, work: Submission) -> tuple[str, int]:
 
 @lru_cache(maxsize=256)  # a helper is shown beside each exercise that uses it
 def _highlighted(lines: tuple[str, ...]) -> list[Markup]:
-    text = "".join(f"{printable(clipped(line.expandtabs(), LONGEST_LINE))}\n" for line in lines)
+    text = "".join(f"{printable(clipped(line, LONGEST_LINE))}\n" for line in lines)
     # The formatter escapes the code, and closes its tags at the end of each line.
     return [Markup(html) for html in pygments.highlight(text, _LEXER, _FORMATTER).split("\n")[: len(lines)]]
