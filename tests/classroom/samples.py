@@ -21,7 +21,7 @@ def grade(student, *failures, assignment=HW1, **result_fields):
 def lost(points, evidence="", **fields):
     if mistake := fields.get("mistake"):
         finding = Finding(mistake, "slip", fields.get("diagnosis", mistake), evidence, cost=points)
-        fields |= {"mistakes": [mistake], "findings": [finding]}
+        fields |= {"mistakes": [mistake], "findings": [finding], "is_explained": True}
     return ExerciseResult("rollout", 20 - points, 20, "failed", **fields)
 
 

@@ -60,7 +60,7 @@ def test_the_summary_counts_only_work_that_was_graded():
         ("rare", ["s3"]),
     ]
     assert [(each.passed, each.failed) for each in summary.pass_rates if each.exercise == "rollout"] == [(1, 4)]
-    assert summary.unnamed_failures == 1
+    assert summary.unnamed_failures == {"rollout": ["s4"]}
 
 
 def test_a_mistake_made_in_two_exercises_counts_once():

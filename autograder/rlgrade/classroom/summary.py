@@ -35,9 +35,13 @@ class PassRate:
 class CommonMistake:
     diagnosis: str
     exercises: list[str]
-    students: dict[str, str]
-    """Each student who made it, with the first exercise in which they did."""
+    first_exercise: dict[str, str]
+    """For each student who made it, the first exercise in which they did."""
     id: str
+
+    @property
+    def students(self) -> list[str]:
+        return list(self.first_exercise)
 
 
 @dataclass(frozen=True)
