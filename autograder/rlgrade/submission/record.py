@@ -44,7 +44,7 @@ class Submission:
     """Why there is nothing to grade, in words for the student."""
     slips: tuple[Slip, ...] = ()
     originals: dict[str, str] = field(default_factory=dict)
-    """The text as the student wrote it, of each .py file that has slips. The keys are those of `lines`."""
+    """The text as the student wrote it, of each file that has slips. The keys are those of `lines`."""
     written: Written = field(default_factory=Written)
     """The answers to the handout's questions. Only a class's grading fills this in."""
 
