@@ -1,3 +1,5 @@
+import re
+
 import msgspec
 import nbclient
 import nbformat
@@ -23,7 +25,9 @@ def execute(folder, *parts):
 
 
 def printed(cells, command):
-    return ["".join(out.get("text", "") for out in cell.outputs) for cell in cells if cell.source.startswith(command)]
+    """Without the colours and signs of a verdict."""
+    texts = ["".join(out.get("text", "") for out in cell.outputs) for cell in cells if cell.source.startswith(command)]
+    return [re.sub(r"\x1b\[[\d;]*m|[✓✗] ", "", text) for text in texts]
 
 
 @each_assignment
@@ -87,16 +91,17 @@ def run_cell(released_course):
     """Runs code in one kernel, types `keys` at its prompts, and gives all that it printed."""
     with run_kernel(cwd=released_course.root) as kernel:
 
-        def run(code, keys=()):
+        def run(code, keys=(), status="ok"):
             texts, keys = [], list(keys)
             reply = kernel.execute_interactive(
                 code,
                 allow_stdin=True,
+                stop_on_error=False,
                 stdin_hook=lambda message: kernel.input(keys.pop(0)),
                 output_hook=lambda message: texts.append(message["content"].get("text", "")),
                 timeout=120,
             )
-            assert (reply["content"]["status"], keys) == ("ok", []), reply["content"]
+            assert (reply["content"]["status"], keys) == (status, []), reply["content"]
             return "".join(texts)
 
         run("%load_ext rlgrade.student.notebook")
@@ -143,6 +148,40 @@ def test_a_broken_prerequisite_is_pointed_out(run_cell):
     run_cell("def returns_to_go(rewards, gamma):\n    raise NotImplementedError")
     run_cell(f"{OPENING}    return returns_to_go(rewards, gamma)[0]")
     assert "It uses returns_to_go, which may be the cause" in run_cell(CHECK)
+
+
+RIGHT = f"{OPENING}    return sum(r * gamma**t for t, r in enumerate(rewards))"
+
+
+def test_a_pass_and_a_failure_differ_in_sign_and_colour(run_cell):
+    run_cell(RIGHT)
+    assert run_cell(CHECK).startswith("\x1b[1;32m✓ discounted_return passes")
+    run_cell(f"{OPENING}    return 1.0")
+    assert run_cell(CHECK).startswith("\x1b[1;31m✗ discounted_return fails")
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [RIGHT.replace("):", ")"), f"{OPENING}    x = 1\n  return x", f"import no_such_module\n{RIGHT}"],
+    ids=["syntax", "indentation", "an error above it"],
+)
+def test_the_old_definition_is_not_used_after_its_cell_fails(run_cell, broken):
+    run_cell(RIGHT)
+    run_cell(broken, status="error")
+    assert "passes" not in run_cell(CHECK)
+    for command in (CHECK, DEBUG):
+        assert "The cell that defines discounted_return ended in an error" in run_cell(command)
+    run_cell(RIGHT)
+    assert "passes its public tests" in run_cell(CHECK)
+
+
+def test_a_failed_cell_matters_only_if_it_left_old_code_that_is_used(run_cell):
+    run_cell("def weight(gamma, t):\n    return gamma**t\ndef unused():\n    pass")
+    run_cell(RIGHT.replace("gamma**t", "weight(gamma, t)") + "\n1 / 0", status="error")
+    run_cell("def unused(:", status="error")
+    assert "passes its public tests" in run_cell(CHECK)
+    run_cell("def weight(:", status="error")
+    assert "The cell that defines weight ended in an error" in run_cell(CHECK)
 
 
 def test_a_check_fails_a_package_that_only_the_kernel_has(handout):

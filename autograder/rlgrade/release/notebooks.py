@@ -9,6 +9,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from rlgrade.authoring.generated import EXERCISE_HEADING
 from rlgrade.course.layout import Assignment
+from rlgrade.course.narrowing import narrowed
+from rlgrade.release.notebook_wording import for_notebook
 from rlgrade.release.sources import template
 
 METADATA = {
@@ -19,8 +21,8 @@ METADATA = {
 
 def make_notebook(assignment: Assignment, handout: str, stub: str, values: Mapping[str, object]) -> bytes:
     """`values` are for the templates."""
-    given, stubs = _split_stub(stub, assignment.points)
-    opening, *sections = _sections(handout)
+    given, stubs = _split_stub(narrowed(stub), assignment.points)
+    opening, *sections = _sections(for_notebook(handout, assignment.id))
     cells = [
         new_markdown_cell(opening),
         new_markdown_cell(template("handout/notebook.md", id=assignment.id, **values).strip()),

@@ -18,6 +18,7 @@ from rlgrade.sandbox.worker.calls import Callee
 from rlgrade.sandbox.worker.frames import Frame, student_frames
 from rlgrade.sandbox.worker.printed import Printed
 from rlgrade.stalling import Stalled, watchdog
+from rlgrade.student import verdicts
 from rlgrade.student.kernel_work import KernelWork, kernel_work
 from rlgrade.submission.loading.program import Program
 
@@ -67,9 +68,12 @@ class Kernel:
         broken = [name for name in used if self._why_not(name) or self._attempt(name).failed]
         (result,) = with_marks([exercise_result(attempt, remarks=remarks_on(broken))], self._settings.costs)
         if attempt.failed:
-            verdict = f"{exercise} passes {len(attempt.passed)} of its {len(attempt.checks)} public tests."
+            verdict = verdicts.failed(
+                f"{exercise} fails: it passes {len(attempt.passed)} of its {len(attempt.checks)} public tests."
+            )
         else:
-            verdict = f"{exercise} passes its public tests. This is not final: the hidden tests go further."
+            verdict = verdicts.passed(f"{exercise} passes its public tests.")
+            verdict += " This is not final: the hidden tests go further."
         lines = [verdict, result.message]
         if attempt.worker.met_breakpoint:
             lines.append(f"A check passes over breakpoint(). To stop there, run in a new cell: {command}")

@@ -27,6 +27,20 @@ class KernelWork(Submission):
     def place(self, line: int, module: str = "") -> str:
         return f"line {line} of its cell" if module.startswith(_CELL) else super().place(line, module)
 
+    def names_used(self, name: str) -> set[str]:
+        """It, and every name that its definition mentions, directly or through other definitions."""
+        mentions = {
+            definition.name: {node.id for node in ast.walk(definition) if isinstance(node, ast.Name)}
+            for definition in ast.parse(self.source).body
+            if isinstance(definition, ast.FunctionDef | ast.ClassDef)
+        }
+        used, pending = set(), {name}
+        while pending:
+            current = pending.pop()
+            used.add(current)
+            pending |= mentions.get(current, set()) - used
+        return used
+
     def is_students(self, frame: FrameType) -> bool:
         if frame.f_globals is self.namespace:
             return True

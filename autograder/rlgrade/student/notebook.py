@@ -1,6 +1,7 @@
 """The `%rlgrade` magic. Being a magic, it is passed over without a note when the notebook is graded."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -8,19 +9,27 @@ from rlgrade.course.layout import SETTINGS_FILE, Course, nearest_course
 from rlgrade.errors import UsageError
 from rlgrade.grading.suite import Suite
 from rlgrade.plotting import show_figures
+from rlgrade.student import verdicts
+from rlgrade.student.failed_cells import FailedCells
 from rlgrade.student.folder.blanks import refresh
 from rlgrade.student.folder.layout import folder_around
 from rlgrade.student.kernel import Kernel
+from rlgrade.student.kernel_work import kernel_work
 from rlgrade.student.portability import objection
+from rlgrade.text import listed
 
 USAGE = "Use `%rlgrade check ID [EXERCISE ...]`, `%rlgrade debug [ID] EXERCISE` or `%rlgrade plot ID`."
 
 
 def load_ipython_extension(shell: Any) -> None:
+    failed_cells = FailedCells(shell.user_ns)
+    shell.events.register("pre_run_cell", failed_cells.pre_run_cell)
+    shell.events.register("post_run_cell", failed_cells.post_run_cell)
+
     def rlgrade(line: str) -> None:
         """`check ID [EXERCISE ...]` runs public tests, `debug [ID] EXERCISE` opens pdb, and `plot ID` draws."""
         try:
-            _run(line.split(), shell)
+            _run(line.split(), shell, failed_cells.outdated())
         except UsageError as error:
             print(error, file=sys.stderr)
 
@@ -30,23 +39,44 @@ def load_ipython_extension(shell: Any) -> None:
             print(line)
 
 
-def _run(words: list[str], shell: Any) -> None:
+def _run(words: list[str], shell: Any, outdated: list[str]) -> None:
     course = _course()
     namespace, settings = shell.user_ns, course.settings
+
+    def old_code_in(name: str, exercises: Iterable[str]) -> str | None:
+        work = kernel_work(name, namespace)
+        used = [each for each in outdated if any(each in work.names_used(exercise) for exercise in exercises)]
+        return _about_old_code(used) if used else None
+
     match words:
         case ["check", name, *exercises]:
             suite = _suite(course, name, exercises)
             kernel, cells = Kernel(suite, namespace, settings), shell.history_manager.input_hist_parsed
             for exercise in exercises or suite.checks:
-                reason = objection(exercise, namespace, cells, settings) if exercise in namespace else None
-                print(reason or kernel.check(exercise))
+                if reason := old_code_in(name, [exercise]):
+                    print(verdicts.failed(f"{exercise} was not checked.\n{reason}"))
+                elif exercise in namespace and (reason := objection(exercise, namespace, cells, settings)):
+                    print(verdicts.failed(reason))
+                else:
+                    print(kernel.check(exercise))
         case ["debug", *names, exercise] if len(names) <= 1:
             name = names[0] if names else _assignment_with(exercise, course)
+            if reason := old_code_in(name, [exercise]):
+                raise UsageError(reason)
             Kernel(_suite(course, name, [exercise]), namespace, settings).debug(exercise)
         case ["plot", name]:
+            if reason := old_code_in(name, course.assignment(name).points):
+                print(verdicts.failed(reason))
             show_figures(name, namespace)
         case _:
             raise UsageError(USAGE)
+
+
+def _about_old_code(names: list[str]) -> str:
+    return (
+        f"The cell that defines {listed(names)} ended in an error, so the notebook still has the older code. "
+        "Mend that cell and run it again."
+    )
 
 
 def _suite(course: Course, name: str, exercises: list[str]) -> Suite:

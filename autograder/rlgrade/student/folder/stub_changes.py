@@ -4,6 +4,7 @@ import ast
 import difflib
 from collections.abc import Iterator
 
+from rlgrade.course.narrowing import narrowed
 from rlgrade.student.folder.contents import cells_of
 
 Definition = ast.FunctionDef | ast.ClassDef
@@ -12,8 +13,9 @@ OUTSIDE = "the text outside the functions"
 
 def stub_changes(path: str, old: bytes, new_stub: bytes, *, is_blank: bool) -> list[str]:
     """`old` is a .py file or a notebook. If it is the student's work, only signatures and docstrings are compared."""
-    before = _parts(_sources(path, old), headers_only=not is_blank)
-    after = _parts([new_stub.decode()], headers_only=not is_blank)
+    narrow = path.endswith(".ipynb")  # a notebook breaks the stub's long lines, which is no change
+    before = _parts(_sources(path, old), headers_only=not is_blank, narrow=narrow)
+    after = _parts([new_stub.decode()], headers_only=not is_blank, narrow=narrow)
     if not before:
         return ["Python cannot read your file, so compare it with the new blank yourself."]
     lines = []
@@ -34,11 +36,12 @@ def _sources(path: str, data: bytes) -> list[str]:
     return [data.decode("utf-8-sig", errors="replace")]
 
 
-def _parts(sources: list[str], headers_only: bool) -> dict[str, list[str]]:
+def _parts(sources: list[str], headers_only: bool, narrow: bool) -> dict[str, list[str]]:
     """The lines of each function and class, and those outside them. Empty lines are left out."""
     parts: dict[str, list[str]] = {}
-    for source in sources:
+    for written in sources:
         try:
+            source = narrowed(written) if narrow else written
             tree = ast.parse(source)
         except (SyntaxError, ValueError):  # a cell of magics, or a slip
             continue
