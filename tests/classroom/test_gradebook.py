@@ -33,7 +33,8 @@ def filled(tmp_path):
     def run(content, grades, layout, title=None):
         path = tmp_path / "gradebook.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return fill(read_gradebook(path, layout), summaries(*grades), title)
+        book, titles = read_gradebook(path, layout), {HW1: title} if title else {}
+        return fill(book, summaries(*grades), titles, lambda grade: book.rows_of(grade.student))
 
     return run
 

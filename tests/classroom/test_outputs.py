@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from rlgrade.classroom.out_folder import replace_files
 from rlgrade.classroom.records import AccountLine, Grade, Student
-from rlgrade.classroom.reports.class_files import write_class_files
+from rlgrade.classroom.reports.class_files import class_files
 from rlgrade.classroom.reports.class_terminal import summary_text
 from rlgrade.classroom.reports.grades_csv import grades_csv
 from rlgrade.classroom.reports.pages import page_paths
@@ -82,15 +83,16 @@ def test_every_student_has_a_page_of_their_own_inside_the_folder():
 
 
 def test_a_name_that_is_not_valid_text_is_written_out_with_escapes(tmp_path):
-    write_class_files(tmp_path, "\udce9", summaries(grade(Student("\udce9")), grade(Student("\u202e"))), [], None)
+    replace_files(tmp_path, class_files("\udce9", summaries(grade(Student("\udce9")), grade(Student("\u202e"))), []))
     for name in ("grades.csv", "index.html"):
         text = (tmp_path / name).read_text(encoding="utf-8")
         assert "\\udce9" in text and "\\u202e" in text
 
 
 def test_an_earlier_runs_files_are_removed_and_the_users_own_are_not(tmp_path):
-    write_class_files(tmp_path, "class", summaries(grade(Student("s01")), grade(Student("s02"))), [], b"scores")
+    files = class_files("class", summaries(grade(Student("s01")), grade(Student("s02"))), [])
+    replace_files(tmp_path, {**files, "gradebook-filled.csv": b"scores"})
     (tmp_path / "students/mine.html").touch()
-    write_class_files(tmp_path, "class", summaries(grade(Student("s01"))), [], None)
+    replace_files(tmp_path, class_files("class", summaries(grade(Student("s01"))), []))
     assert sorted(path.name for path in (tmp_path / "students").iterdir()) == ["mine.html", "s01.html"]
     assert not (tmp_path / "gradebook-filled.csv").exists()

@@ -10,7 +10,7 @@ from rlgrade.submission.record import Submission
 
 
 def is_helper(path: str, users: Sequence[Submission]) -> bool:
-    """Whether the file lies with one of `users`, which imports it. One in a folder of its own is work in its own right."""
+    """Whether the file lies with one of `users`, which imports it. One in a folder of its own is a hand-in."""
     if kind_of(path) != "python":
         return False
     *folders, name = path.split("/")

@@ -3,7 +3,7 @@
 import faulthandler
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -16,6 +16,7 @@ from rlgrade.errors import GraderFault, UsageError
 from rlgrade.results import Result
 from rlgrade.submission.finding.files import File, Parts
 from rlgrade.submission.finding.search import submissions_in
+from rlgrade.submission.finding.written import written_in
 from rlgrade.submission.record import Submission
 
 if TYPE_CHECKING:
@@ -106,8 +107,13 @@ class _Job:
             if is_helper(own.file or submission.file, users):
                 found.append(Found(_only_a_helper(submission), is_helper=True))
             else:
-                found.append(Found(own, is_on_time=_is_among(own, on_time)))
+                found.append(Found(self._with_answers(task, own), is_on_time=_is_among(own, on_time)))
         return found
+
+    def _with_answers(self, task: ReadingTask, submission: Submission) -> Submission:
+        course, files = self._plan.course, self._files(task, task.hand_in.entries)
+        assignment = course.assignment(submission.assignment)
+        return replace(submission, written=written_in(files, assignment, list(course.assignments), submission.file))
 
     def _files(self, task: ReadingTask, entries: Iterable[str]) -> Iterator[File]:
         download = self._download(task.path, task.root)

@@ -1,8 +1,11 @@
 """Guards a class's output folder. Only files that an earlier run wrote, and nobody has changed, are replaced."""
 
 import hashlib
+import json
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -10,15 +13,28 @@ import msgspec
 from rlgrade.classroom.roster import Roster
 from rlgrade.classroom.store import FOLDER
 from rlgrade.classroom.term.record import FOLDER as TERM_FOLDER
+from rlgrade.course.layout import ENGINE
 from rlgrade.errors import UsageError
 from rlgrade.saving import save
 from rlgrade.submission.finding.names import is_clutter, kind_of
 from rlgrade.text import listed
 
 MANIFEST = f"{FOLDER}/written.json"
-"""For each file written, the hashes that it may have. Earlier versions kept only a list of names."""
+"""For each file written, the hashes that it may have, and one of what it was made from.
+The first format kept only a list of names."""
 COPYING_NANOSECONDS = 5 * 10**9
 """In a copy of a folder the files are all new, and in any order."""
+
+
+@dataclass(frozen=True)
+class Costly:
+    """A file that is made again only when what it is made from has changed."""
+
+    made_from: object
+    make: Callable[[], bytes]
+
+
+Content = bytes | Costly
 
 
 def check_apart_from_work(out: Path, roster: Roster) -> None:
@@ -63,15 +79,22 @@ def check_replaceable(out: Path, names: Collection[str]) -> None:
         )
 
 
-def replace_files(out: Path, files: dict[str, bytes]) -> None:
+def replace_files(out: Path, files: Mapping[str, Content]) -> None:
     """Also removes an earlier run's other files, which would be taken for current ones."""
     check_replaceable(out, files)
     earlier = _unchanged(out, _read_manifest(out))
-    new = {name: [_digest(data)] for name, data in files.items()}
+    new, to_write = {}, {}
+    for name, content in files.items():
+        source = _digest_of_source(content.made_from) if isinstance(content, Costly) else ""
+        if earlier.get(name, [])[1:] == [source]:
+            new[name] = earlier[name]
+        else:
+            to_write[name] = content.make() if isinstance(content, Costly) else content
+            new[name] = [_digest(to_write[name]), source] if source else [_digest(to_write[name])]
     # Both versions are noted first, so that a run which is killed while it writes can be made again.
-    both = {name: earlier.get(name, []) + new.get(name, []) for name in (*earlier, *new)}
+    both = {**earlier, **{name: earlier.get(name, []) + new[name][:1] for name in to_write}}
     save(out / MANIFEST, msgspec.json.encode(both))
-    for name, data in files.items():
+    for name, data in to_write.items():
         save(out / name, data)
     for name in earlier.keys() - files.keys():
         try:
@@ -125,6 +148,21 @@ def _digest_of_file(out: Path, name: str) -> str | None:
 
 def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def _digest_of_source(made_from: object) -> str:
+    try:
+        data = msgspec.json.encode(made_from)
+    except UnicodeEncodeError:  # a file name that is not valid Unicode
+        data = json.dumps(msgspec.to_builtins(made_from)).encode()
+    return f"from {_digest(_engine_stamp() + data)}"
+
+
+@cache
+def _engine_stamp() -> bytes:
+    """Changes with the code and the templates that make the reports."""
+    paths = sorted(path for path in ENGINE.rglob("*.*") if path.is_file() and "__pycache__" not in path.parts)
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()
 
 
 def _is_taken(path: Path) -> bool:

@@ -8,14 +8,17 @@ from pathlib import Path
 from rlgrade.results import Result
 from rlgrade.saving import save
 from rlgrade.submission.record import Submission
+from rlgrade.submission.written import Written
 
 FORMAT = 1
 FOLDER = ".results"
 
 
 def result_key(submission: Submission, conditions: object) -> str:
-    """`conditions` is all else that a grade depends on. The student's name is no part of it."""
-    return hashlib.sha256(json.dumps([conditions, astuple(replace(submission, student=""))]).encode()).hexdigest()
+    """`conditions` is all else that a grade depends on. The student's name and written answers are no part of it."""
+    return hashlib.sha256(
+        json.dumps([conditions, astuple(replace(submission, student="", written=Written()))]).encode()
+    ).hexdigest()
 
 
 @dataclass(frozen=True)

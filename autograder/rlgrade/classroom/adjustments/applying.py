@@ -121,6 +121,6 @@ def policy_notices(grades: Sequence[Grade], adjustments: Adjustments, assignment
             own = adjustments.for_work(grade.student, grade.assignment)
             if own.add or own.regrade:
                 notices.append(
-                    f"{grade.assignment}: {grade.student.label} handed in nothing to add points to. Set a score instead."
+                    f"{grade.assignment}: {grade.student.label} has no work to add points to. Set a score instead."
                 )
     return notices

@@ -1,7 +1,6 @@
 """Works out whom and what each line of the term's adjustments files is about."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
@@ -53,15 +52,15 @@ class Adjustments:
         return overlaid(of_team, own) if of_team and own else own or of_team or ForWork()
 
 
-def read_adjustments(term: Term, course: Course, most_points: Mapping[str, float]) -> Adjustments:
-    """`most_points` is what each of the term's assignments is worth. A file that was given later has the last word."""
+def read_adjustments(term: Term, course: Course) -> Adjustments:
+    """A file that was given later has the last word."""
     adjustments = Adjustments()
     for given in term.adjustments:
         file = parsed(given, course.settings.points)
         try:
             _add_policies(adjustments, file, given, term)
             _add_students(adjustments, file, given, term)
-            _check(adjustments, term, course, most_points)
+            _check(adjustments, term, course)
         except ValueError as error:
             raise UsageError(f"{given.path}: {error}") from None
     return adjustments
@@ -147,7 +146,7 @@ def _near_spellings(name: str, term: Term) -> list[str]:
     return [names[each] for each in get_close_matches(folded(name), names, n=1, cutoff=NEAR_SPELLING)]
 
 
-def _check(adjustments: Adjustments, term: Term, course: Course, most_points: Mapping[str, float]) -> None:
+def _check(adjustments: Adjustments, term: Term, course: Course) -> None:
     for label, other in adjustments.same_as.items():
         if other in adjustments.same_as:
             raise ValueError(f"{label} is the same as {other}, who has a same_as too. Name the one who has none")
@@ -155,8 +154,8 @@ def _check(adjustments: Adjustments, term: Term, course: Course, most_points: Ma
         _check_zone(policy, name, term)
     for (label, name), own in adjustments.works.items():
         _check_zone(own, name, term)
-        _check_points(f"the score of {label!r} in {name}", own.score, most_points[name])
-        points = course.assignment(name).points
+        points, questions = course.assignment(name).points, course.assignment(name).questions
+        _check_points(f"the score of {label!r} in {name}", own.score, sum(points.values()) + sum(questions.values()))
         for exercise, regrade in (own.regrade or {}).items():
             if exercise not in points:
                 raise ValueError(f"the regrade of {label!r} in {name} takes {', '.join(points)}, and not {exercise!r}")

@@ -62,6 +62,10 @@ class Upload:
 
     entries: dict[str, tuple[Grade, Callable[[Grade], bytes]]] = field(default_factory=dict)
 
+    @property
+    def contents(self) -> dict[str, Grade]:
+        return {name: grade for name, (grade, _) in self.entries.items()}
+
     def data(self) -> bytes:
         return zipped({name: form(grade) for name, (grade, form) in self.entries.items()})
 

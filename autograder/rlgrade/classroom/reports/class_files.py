@@ -1,38 +1,37 @@
-"""The files in a class's output folder."""
+"""The tables and pages in a class's output folder."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+from functools import partial
 
-from rlgrade.classroom.out_folder import replace_files
+from rlgrade.classroom.out_folder import Content, Costly
 from rlgrade.classroom.records import Grade, Student
 from rlgrade.classroom.reports.grades_csv import grades_csv
 from rlgrade.classroom.reports.pages import class_page, page_paths, student_page
+from rlgrade.classroom.reports.totals_csv import totals_csv
 from rlgrade.classroom.summary import Summary
 
 GRADES = "grades.csv"
+TOTALS = "totals.csv"
+CHANGES = "changes.csv"
 CLASS_PAGE = "index.html"
 GRADEBOOK = "gradebook-filled.csv"
 
 
 def class_file_names(students: Iterable[Student], has_gradebook: bool) -> list[str]:
-    """What `write_class_files` will write for these students."""
-    names = [GRADES, CLASS_PAGE, *page_paths(student.label for student in students).values()]
+    """What a run is sure to write for these students."""
+    names = [GRADES, TOTALS, CLASS_PAGE, *page_paths(student.label for student in students).values()]
     return [*names, GRADEBOOK] if has_gradebook else names
 
 
-def write_class_files(
-    out: Path, title: str, summaries: Sequence[Summary], notices: Sequence[str], gradebook: bytes | None
-) -> None:
+def class_files(title: str, summaries: Sequence[Summary], notices: Sequence[str]) -> dict[str, Content]:
+    grades = [grade for summary in summaries for grade in summary.grades]
     by_student: dict[str, list[Grade]] = defaultdict(list)
-    for summary in summaries:
-        for grade in summary.grades:
-            by_student[grade.student.label].append(grade)
+    for grade in grades:
+        by_student[grade.student.label].append(grade)
     pages = page_paths(by_student)
-    files = {GRADES: grades_csv(summaries)}
-    if gradebook is not None:
-        files[GRADEBOOK] = gradebook
-    for label, grades in by_student.items():
-        files[pages[label]] = student_page(grades)
+    files: dict[str, Content] = {GRADES: grades_csv(summaries), TOTALS: totals_csv(grades)}
+    for label, own in by_student.items():
+        files[pages[label]] = Costly(own, partial(student_page, own))
     files[CLASS_PAGE] = class_page(title, summaries, notices, pages)
-    replace_files(out, files)
+    return files

@@ -2,23 +2,29 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
+from rlgrade.classroom.reports.class_files import CHANGES, CLASS_PAGE, GRADES, TOTALS
+from rlgrade.classroom.reports.pages import STUDENTS_FOLDER
 from rlgrade.classroom.spreadsheet import number
 from rlgrade.classroom.summary import Summary
+from rlgrade.classroom.term.record import Change
+from rlgrade.classroom.term.reporting import Report
 from rlgrade.text import clipped, printable
 
 MOST_MISTAKES = 3
 MOST_FLAGS = 10
+MOST_CHANGES = 20
 LONGEST_LINE = 600
 
 
 @contextmanager
-def progress_bar(total: int) -> Iterator[Callable[[], None]]:
+def progress_bar(title: str, total: int) -> Iterator[Callable[[], None]]:
     console = Console(stderr=True)
-    columns = ("Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    columns = (title, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(
         *columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal
     ) as bar:
@@ -33,10 +39,34 @@ def summary_text(summaries: Sequence[Summary], notices: Sequence[str]) -> str:
     return "".join(f"{_one_line(line)}\n" for line in lines)
 
 
+def changes_text(changes: Sequence[Change]) -> str:
+    if not changes:
+        return ""
+    lines = [f"{len(changes)} {'score' if len(changes) == 1 else 'scores'} changed:"]
+    # A score that was already given matters more than one that is new.
+    for each in sorted(changes, key=lambda change: change.before is None)[:MOST_CHANGES]:
+        before, after = ("none" if score is None else number(score) for score in (each.before, each.after))
+        lines.append(f"  {each.student}, {each.assignment}: {before} to {after} ({each.why})")
+    if len(changes) > MOST_CHANGES:
+        lines.append(f"  and {len(changes) - MOST_CHANGES} more, in {CHANGES}")
+    return "".join(f"{_one_line(line)}\n" for line in (*lines, ""))
+
+
+def where_text(out: Path, report: Report, newly_graded: int) -> str:
+    places = [("Grades", GRADES), ("Totals", TOTALS), ("Class page", CLASS_PAGE), ("Student pages", STUDENTS_FOLDER)]
+    places += [("To upload", name) for name in report.to_upload]
+    lines = [f"{what + ':':15}{out / name}" for what, name in places]
+    opening = f"Students: {report.students}. Newly graded: {newly_graded}. Scores changed: {len(report.changes)}."
+    return printable("\n".join([opening, *lines]))
+
+
 def _summary_lines(summary: Summary) -> Iterator[str]:
     averages = f", mean {summary.mean:.1f}, median {number(summary.median)} out of {number(summary.max_score)}"
-    graded = f"{summary.assignment.id}: {len(summary.scores)} of {len(summary.grades)} graded"
-    yield graded + averages if summary.scores else graded
+    missing = sum(grade.is_missing and not grade.is_settled for grade in summary.grades)
+    waiting = sum(bool(grade.waiting_for) for grade in summary.grades)
+    graded = f"{summary.assignment.id}: {len(summary.scores)} of {len(summary.grades) - missing} graded"
+    rest = [f"{count} {what}" for count, what in ((waiting, "with no score yet"), (missing, "not handed in")) if count]
+    yield "; ".join([graded + averages if summary.scores else graded, *rest])
     if mistakes := summary.mistakes[:MOST_MISTAKES]:
         yield "  Commonest mistakes:"
         yield from (f"    {len(each.students)} x {', '.join(each.exercises)}: {each.diagnosis}" for each in mistakes)

@@ -21,6 +21,7 @@ MOST_NAMES = 8
 
 @dataclass
 class Added:
+    works: list[Work] = field(default_factory=list)
     ungraded: list[tuple[Work, Submission]] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     unread: int = 0
@@ -28,7 +29,7 @@ class Added:
 
 
 def assignments_of(term: Term, roster: Roster, readings: Sequence[Reading], course: Course) -> list[str]:
-    """What the download is for. Students also hand in earlier weeks' files, which must not replace those weeks' work."""
+    """What the download is for. Students also hand in earlier weeks' files, which must not replace that work."""
     counts = Counter(name for reading in readings for name, found in reading.found.items() if not found.is_helper)
     present = [name for name in course.assignments if counts[name]]
     if not (term.homeworks and present):
@@ -49,7 +50,8 @@ def add_download(
     term: Term, roster: Roster, readings: Sequence[Reading], assignments: Sequence[str], course: Course
 ) -> Added:
     _forget_unclear(term, roster)
-    had_work = term.with_work().union(*(homework.works for homework in term.homeworks.values()))
+    only_enrolled = set(range(len(term.people))) - term.owners()
+    is_plain = all(work.layout == "plain" for homework in term.homeworks.values() for work in homework.works.values())
     numbers = iter(identify(term, [sighting(student, roster.layout, assignments) for student in roster.students]))
     for name in assignments:
         term.homeworks.setdefault(name, Homework({})).points = course.assignment(name).points
@@ -60,8 +62,8 @@ def add_download(
     for hand_in, reading in zip(roster.hand_ins, readings, strict=True):
         for student in hand_in.students:
             number = next(numbers)
-            if number not in had_work and (student.id or roster.layout == "plain" and not had_work):
-                rename(term, number, student)  # only a gradebook has named them so far
+            if number in only_enrolled and (student.id or is_plain):
+                rename(term, number, student)  # like the others, they go by the download's name and not the gradebook's
             for name in assignments:
                 adding.take(name, number, student, hand_in, reading)
             for name in [name for name in reading.found if name not in assignments]:
@@ -107,6 +109,7 @@ class _Adding:
                 return
             work = _in_place_of(earlier, work)
         works[number] = work
+        self._added.works.append(work)
         if found:
             self._added.ungraded.append((work, found.submission))
 

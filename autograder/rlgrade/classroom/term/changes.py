@@ -52,7 +52,9 @@ def _reasons(before: Standing, after: Standing, grade: Grade, work: Work | None)
     if grade.fault:
         yield "a fault of the grader"
     elif work and not (before.code or before.result):
-        yield f"handed in, in {PurePath(work.download).name}"
+        yield f"added from {PurePath(work.download).name}"
+        if not (work.student.id or grade.student.late or grade.account):
+            yield "counted as on time"
     elif work and before.code and before.code != after.code:
         yield f"new work in {PurePath(work.download).name}: {code}"
     elif work and before.code_score != after.code_score:

@@ -82,7 +82,7 @@ def _rightful_owner(term: Term, assignment: str, number: int, seen: Sighting) ->
     note(term.people[owner], Sighting(student, {}))
     person.ids.pop(moodle_kind(assignment), None)
     person.names = [name for name in person.names if name not in (student.label, student.id)]
-    if number not in term.with_work() and "email" not in person.ids:
+    if number not in term.owners() and "email" not in person.ids:
         term.people[number] = Person(Student(""))  # they were never anyone else
     return owner
 

@@ -103,7 +103,7 @@ def _result(row: Cells, saved: list[Result], course: Course) -> Result:
         result = (own or fitting)[0]
         return replace(result, student="", exercises=list(map(_in_todays_form, result.exercises)))
     # It is not known which feedback is theirs, so they get none rather than a classmate's.
-    like = (fitting or saved or [None])[0]
+    like = next(iter(fitting or saved), None)
     points = {each.name: each.max_score for each in like.exercises} if like else None
     exercises = []
     for name, most in (points or course.assignment(row["assignment"]).points).items():

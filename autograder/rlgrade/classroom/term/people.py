@@ -149,7 +149,7 @@ def called(term: Term, name: str) -> list[Person]:
         lambda person: is_called(name, person),
         lambda person: any(name in (each.label, each.name, each.id) for each in person.student.could_be),
     ]
-    owners = term.with_work().union(*(homework.works for homework in term.homeworks.values()))
+    owners = term.owners()
     for group in ([people[number] for number in people if number in owners], list(people.values())):
         for fits in ways:
             if fitting := list(filter(fits, group)):

@@ -125,10 +125,13 @@ class Term:
     """By assignment, and then by the student's label."""
     changes: list[Change] = field(default_factory=list)
 
-    def with_work(self) -> set[int]:
-        """The people who have handed in something, alone or in a team."""
+    def columns(self) -> dict[str, str]:
+        return {name: homework.column for name, homework in self.homeworks.items() if homework.column}
+
+    def owners(self) -> set[int]:
+        """The people and teams who have handed in something, and the members of those teams."""
         works = (each for homework in self.homeworks.values() for each in homework.works.items())
-        return {number for owner, work in works for number in work.members or [owner]}
+        return {number for owner, work in works for number in (owner, *work.members)}
 
 
 class TermFolder:

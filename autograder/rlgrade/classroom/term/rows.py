@@ -14,7 +14,7 @@ from rlgrade.course.layout import Assignment, Course
 from rlgrade.grading.rubric import with_marks
 from rlgrade.results import ExerciseResult, Result
 
-LOST = "its saved result is missing. Give its download again, or use --regrade."
+LOST = "its saved result is missing. Give its download again, or use --grade-again."
 
 
 @dataclass(frozen=True)
@@ -67,16 +67,17 @@ def places(
 
 def _hand_ins(term: Term, assignment: str, same_as: Mapping[str, str]) -> list[tuple[str, Place]]:
     """Of two for one student, the one that should count comes last."""
-    of_teams, own, linked = [], [], []
+    of_teams: list[tuple[str, Place]] = []
+    own: list[tuple[str, Place]] = []
     for number, work in term.homeworks[assignment].works.items():
         label = term.people[number].student.label
         for member, participant in work.members.items():
             student = replace(work.student, group=label)
             of_teams.append((term.people[member].student.label, Place(student, work, participant)))
         if not work.members:
-            place = Place(work.student, work, work.participant)
-            (linked if label in same_as else own).append((label, place))
-    return [(same_as.get(label, label), place) for label, place in (*of_teams, *own, *linked)]
+            own.append((label, Place(work.student, work, work.participant)))
+    own.sort(key=lambda entry: entry[0] in same_as)
+    return [(same_as.get(label, label), place) for label, place in (*of_teams, *own)]
 
 
 def _is_better(place: Place, other: Place | None) -> bool:
