@@ -57,6 +57,11 @@ def class_page(title: str, summaries: Sequence[Summary], notices: Sequence[str],
     ).encode()
 
 
+def reading_page(**values: object) -> bytes:
+    """All the answers to an assignment's written questions, beside the key."""
+    return _templates().get_template("answers.html").render(values).encode()
+
+
 def page_paths(labels: Iterable[str]) -> dict[str, str]:
     """A file for each student, whose name is safe in a link and on any file system."""
     slugs = {label: _slug(label) for label in labels}
