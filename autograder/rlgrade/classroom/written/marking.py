@@ -38,10 +38,13 @@ def mark_written(grades: Sequence[Grade], assignments: Mapping[str, Assignment],
 def _mark_assignment(marking: Marking, assignment: Assignment, out: Path) -> None:
     require_questions(assignment)
     folder = out / FOLDER / assignment.id
-    entries = entries_of([grade for grade in marking.grades if grade.assignment == assignment.id], assignment.questions)
+    rows = [grade for grade in marking.grades if grade.assignment == assignment.id]
+    entries = entries_of(rows, assignment.questions)
     sheets = read_sheets(folder)
     marks = marks_for(entries, sheets.rows)
     notices = sheets.notices + _problems(marks, stray_rows(entries, sheets.rows))
+    if unread := [grade.student.label for grade in rows if grade.result and not grade.submission]:
+        notices.append(f"The answers of {listed(unread, MOST_NAMED)} have not been read. Give their download again.")
     if new := [(mark.entry, mark.note) for mark in marks if not mark.has_row]:
         notices.append(f"A new sheet to fill in: {add_sheet(folder, new)}")
     prompts = questions_in(read_handout(assignment))
