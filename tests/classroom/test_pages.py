@@ -63,7 +63,7 @@ def test_checks_have_points_and_print_although_they_are_folded(show):
     page = show(grade(ANN, lost(15, checks=checks), passed))
     assert rows(page, ".checks tbody") == ["✓ passed Starts 5", "✗ failed Stops 15 \u221215"]
     page.emulate_media(media="print")
-    assert rows(page, ".checks tbody")[0] == "✓ passed Is fair 10"
+    assert rows(page, ".checks tbody")[2] == "✓ passed Is fair 10"
 
 
 def test_the_account_leads_from_the_points_earned_to_the_score(show):
