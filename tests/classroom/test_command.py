@@ -161,6 +161,9 @@ def test_a_stopped_run_leaves_no_process_and_carries_on(tmp_path, stop, status):
         ("class --out out --gradebook out/grades.csv", "would be overwritten"),
         ("class --out out --gradebook missing.csv", "cannot be read"),
         ("class --out out", "holds no work"),
+        ("--out out", "holds no grades yet"),
+        ("--out out --student s01", "--student needs"),
+        ("--out out --seed 3", "--seed needs"),
     ],
 )
 def test_a_wrong_call_is_status_2(tmp_path, monkeypatch, capsys, arguments, cause):

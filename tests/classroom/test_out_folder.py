@@ -2,36 +2,37 @@
 
 import json
 import os
+import shutil
 
 import pytest
 
 from rlgrade.classroom import out_folder
-from rlgrade.classroom.run import ClassRun
+from rlgrade.classroom.run import Jobs
 from rlgrade.cli.main import main
 from rlgrade.errors import UsageError
 
 from ..intake.forms import write
-from .samples import grade
+from .toy import HW1, work
 
 OUTPUT = ["grades.csv", "index.html", "students/s01.html"]
 
 
 @pytest.fixture
-def graded(tmp_path, monkeypatch):
-    """The students of each run that got as far as grading, which is mocked."""
-    runs = []
+def graded(term, tmp_path, monkeypatch):
+    """The students of each run that got as far as grading."""
+    runs, grade = [], Jobs.grade
 
-    def grade_class(roster, *_):
-        runs.append([student.label for student in roster.students])
-        return ClassRun([grade(student) for student in roster.students], 0)
+    def note_and_grade(jobs, ungraded, *others):
+        runs.append([submission.student for _, submission in ungraded])
+        return grade(jobs, ungraded, *others)
 
-    monkeypatch.setattr("rlgrade.cli.classroom.grade_class", grade_class)
-    monkeypatch.chdir(write(tmp_path, {"term/class/s01/a.py": "", "term/class/s02/src/a.py": ""}))
+    monkeypatch.setattr(Jobs, "grade", note_and_grade)
+    write(tmp_path, {"term/class/s01/a.py": work(HW1), "term/class/s02/src/a.py": work(HW1)})
     return runs
 
 
 def run(out):
-    return main(["class", "term/class", "--out", out])
+    return main(["class", "term/class", "--out", out, "--course", "course"])
 
 
 def contents(folder):
@@ -39,6 +40,7 @@ def contents(folder):
 
 
 def as_an_earlier_version_left_it(out):
+    shutil.rmtree(out / ".term")
     manifest = out / out_folder.MANIFEST
     manifest.write_text(json.dumps(list(json.loads(manifest.read_text()))))
 
@@ -74,7 +76,7 @@ def test_an_earlier_versions_output_is_reused(graded, tmp_path):
     as_an_earlier_version_left_it(tmp_path / "out")
     (tmp_path / "term/class/s02").rename(tmp_path / "term/class/s03")
     assert run("out") == 0
-    assert sorted(path.name for path in tmp_path.glob("out/students/*")) == ["s01.html", "s03.html"]
+    assert sorted(path.name for path in tmp_path.glob("out/students/*")) == ["s01.html", "s02.html", "s03.html"]
 
 
 @pytest.mark.parametrize("name", OUTPUT)

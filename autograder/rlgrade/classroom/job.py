@@ -91,6 +91,14 @@ class _Job:
             yield Fault(repr(error))
 
     def _read(self, task: ReadingTask) -> list[Found]:
+        # Python's parser cannot be interrupted, so a file that stalled it would otherwise hold up the class for ever.
+        faulthandler.dump_traceback_later(READING_SECONDS, exit=True)
+        try:
+            return self._contents(task)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+    def _contents(self, task: ReadingTask) -> list[Found]:
         hand_in = task.hand_in
         # The late files may be another assignment's, so see what the hand-in holds without them.
         early = [entry for entry in hand_in.entries if entry not in hand_in.late_entries]
@@ -122,12 +130,7 @@ class _Job:
     def _search(self, task: ReadingTask, files: Iterable[File]) -> list[Submission]:
         sought = [self._plan.course.assignment(name) for name in self._plan.assignments]
         required = [self._plan.course.assignment(name) for name in task.required]
-        # Python's parser cannot be interrupted, so a file that stalled it would otherwise hold up the class for ever.
-        faulthandler.dump_traceback_later(READING_SECONDS, exit=True)
-        try:
-            return submissions_in(files, sought, task.hand_in.students[0].label, required)
-        finally:
-            faulthandler.cancel_dump_traceback_later()
+        return submissions_in(files, sought, task.hand_in.students[0].label, required)
 
     def _grade(self, submission: Submission) -> Result | Fault:
         grader = self._grader or self._start_grader()

@@ -7,7 +7,7 @@ from rlgrade.classroom.gradebook.book import Book, plain_id
 from rlgrade.classroom.gradebook.moodle import MoodleBook
 from rlgrade.classroom.gradebook.sheet import Row
 from rlgrade.classroom.records import Student
-from rlgrade.classroom.term.people import Sighting, add_person, folded, identify, moodle_kind, note
+from rlgrade.classroom.term.people import ANONYMOUS, Sighting, add_person, folded, identify, moodle_kind, note
 from rlgrade.classroom.term.record import Person, Term, Work
 from rlgrade.errors import UsageError
 
@@ -32,32 +32,56 @@ def _fits(term: Term, book: Book, assignment: str) -> bool:
 def enrol(term: Term, book: Book, assignments: list[str]) -> None:
     """`assignments` are those that the gradebook is about: one, for a Moodle worksheet."""
     term.has_class_list = True
+    if isinstance(book, MoodleBook):
+        _enrol_participants(term, book, assignments[0])
+        return
     owners: dict[int, int] = {}
-    teams: list[tuple[Work, list[Row]]] = []
     for assignment in assignments:
-        works = term.homeworks[assignment].works
-        found = {number: book.for_layout(work.layout).rows_of(work.student) for number, work in works.items()}
-        claims = Counter(row.line for rows in found.values() for row in rows)
-        for number, rows in found.items():
-            work = works[number]
-            if isinstance(book, MoodleBook) and rows:
-                if work.layout == "Moodle":
-                    work.student = book.with_times(work.student, rows)
-                if work.layout == "Moodle" and book.team(work.student.name):
-                    teams.append((work, rows))
-                    continue
-            if len(rows) == 1 and claims[rows[0].line] == 1:
-                seen = row_sighting(book, rows[0], assignment)
-                if isinstance(book, MoodleBook):
-                    work.participant = seen.student.id
-                    number = _rightful_owner(term, assignment, number, seen)
-                note(term.people[number], seen)
-                owners[rows[0].line] = number
+        for number, row in _own_rows(term, book, assignment).items():
+            note(term.people[number], row_sighting(book, row, assignment))
+            owners[row.line] = number
+    _enrol_rest(term, book, assignments[0], owners, taken=set())
+
+
+def _enrol_participants(term: Term, book: MoodleBook, assignment: str) -> None:
+    works, owners = term.homeworks[assignment].works, {}
+    for number, row in _own_rows(term, book, assignment).items():
+        if not book.team(works[number].student.name):
+            seen = row_sighting(book, row, assignment)
+            owners[row.line] = _rightful_owner(term, assignment, number, seen)
+            note(term.people[owners[row.line]], seen)
+    downloaded = {number: work for number, work in works.items() if work.layout == "Moodle"}
+    # A download's number that the worksheet has not confirmed may be a team's, and some participant's too.
+    _enrol_rest(term, book, assignment, owners, taken={number for number in downloaded if works[number].student.id})
+    for row in book.student_rows:
+        if owners[row.line] in works:
+            works[owners[row.line]].participant = book.student(row).id
+    for work in downloaded.values():
+        if rows := book.for_layout("Moodle").rows_of(work.student):
+            work.student = book.with_times(work.student, rows)
+        if members := book.team(work.student.name):
+            work.members = {owners[row.line]: book.student(row).id for row in members}
+
+
+def _own_rows(term: Term, book: Book, assignment: str) -> dict[int, Row]:
+    """By person: the row that their hand-in points to, and nobody else's does."""
+    works = term.homeworks[assignment].works
+    found = {number: _rows_of_work(book, work, term.people[number]) for number, work in works.items()}
+    claims = Counter(row.line for rows in found.values() for row in rows)
+    return {number: rows[0] for number, rows in found.items() if len(rows) == 1 and claims[rows[0].line] == 1}
+
+
+def _rows_of_work(book: Book, work: Work, person: Person) -> list[Row]:
+    if not work.student.id and person.student.id:
+        return []  # work that was added by hand has been recognised already, and its name may be anything
+    return book.for_layout(work.layout).rows_of(work.student)
+
+
+def _enrol_rest(term: Term, book: Book, assignment: str, owners: dict[int, int], taken: set[int]) -> None:
+    """Completes `owners`, which has the person for each line of the gradebook."""
     rest = [row for row in book.student_rows if row.line not in owners]
-    numbers = identify(term, [row_sighting(book, row, assignments[0]) for row in rest], set(owners.values()))
+    numbers = identify(term, [row_sighting(book, row, assignment) for row in rest], {*taken, *owners.values()})
     owners |= {row.line: number for row, number in zip(rest, numbers, strict=True)}
-    for work, rows in teams:
-        work.members = {owners[row.line]: book.student(row).id for row in rows}
 
 
 def row_sighting(book: Book, row: Row, assignment: str) -> Sighting:
@@ -100,10 +124,12 @@ class RowFinder:
                     self._rows.setdefault(each, []).append(row)
 
     def rows_of(self, student: Student, work: Work | None) -> list[Row]:
-        if work and not work.members and (rows := self._book.for_layout(work.layout).rows_of(work.student)):
-            return rows
         person = self._people.get(student.label)
-        if person is None or (work and work.layout == self._book.platform and work.student == student):
+        if person is None:
             return []
+        if work and not work.members:
+            rows = _rows_of_work(self._book, work, person)
+            if rows or (work.layout == self._book.platform and work.student.id and work.student.name not in ANONYMOUS):
+                return rows
         by_line = {row.line: row for each in person.ids.items() for row in self._rows.get(each, [])}
         return list(by_line.values()) if len(by_line) == 1 else []

@@ -47,7 +47,8 @@ class Update:
 
     def read_roster(self, path: Path, student: str | None, own_files: Sequence[Path | None]) -> None:
         out, term, book = self._folder.out, self._term, self._book
-        ignore = [*filter(None, own_files), *(Path(each.path) for each in term.adjustments), *report_folders(out)]
+        remembered = [Path(each.path) for each in term.adjustments if each.path]
+        ignore = [*filter(None, own_files), *remembered, *report_folders(out)]
         known = {person.ids.get("canvas") for person in term.people}
 
         def is_known(canvas_id: str) -> bool:
