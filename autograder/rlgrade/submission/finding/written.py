@@ -3,10 +3,9 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from rlgrade.course.layout import Assignment, Course
+from rlgrade.course.layout import Assignment
 from rlgrade.course.questions import read_handout
 from rlgrade.submission.finding import limits
 from rlgrade.submission.finding.choosing import shown
@@ -15,7 +14,6 @@ from rlgrade.submission.finding.limits import Allowance, TooMuch, Unusable, requ
 from rlgrade.submission.finding.names import SIDE_FILE, kind_of
 from rlgrade.submission.finding.unpacking import unpacked
 from rlgrade.submission.reading.answers import Handout, answers_in, marked_comments, text_cells, text_of
-from rlgrade.submission.record import Submission
 from rlgrade.submission.written import Answer, Written
 
 TEXT = re.compile(r"\.(md|markdown|txt|text)$", re.IGNORECASE)
@@ -25,11 +23,6 @@ NAMED_AS_ANSWERS = re.compile(r"answer|written|question|response|report|write.?u
 NOT_WORK = {"data", "figures", "plots", "engine", "blanks.zip", "student.zip", "submit"}
 """The handout's own folders, and earlier packs. One that holds the graded code is work after all."""
 MOST_NOTES = 5
-
-
-def with_answers(work: Submission, files: Iterable[File], course: Course) -> Submission:
-    written = written_in(files, course.assignment(work.assignment), list(course.assignments), work.file)
-    return replace(work, written=written)
 
 
 def written_at(path: Path, assignment: Assignment, course: Sequence[str], graded: str = "") -> Written:
