@@ -107,13 +107,20 @@ class _Job:
             if is_helper(own.file or submission.file, users):
                 found.append(Found(_only_a_helper(submission), is_helper=True))
             else:
-                found.append(Found(self._with_answers(task, own), is_on_time=_is_among(own, on_time)))
+                own = self._with_answers(task, own, hand_in.entries)
+                is_on_time = _is_among(own, on_time) and not self._has_late_answers(task, own, early)
+                found.append(Found(own, is_on_time=is_on_time))
         return found
 
-    def _with_answers(self, task: ReadingTask, submission: Submission) -> Submission:
-        course, files = self._plan.course, self._files(task, task.hand_in.entries)
+    def _with_answers(self, task: ReadingTask, submission: Submission, entries: Iterable[str]) -> Submission:
+        course, files = self._plan.course, self._files(task, entries)
         assignment = course.assignment(submission.assignment)
         return replace(submission, written=written_in(files, assignment, list(course.assignments), submission.file))
+
+    def _has_late_answers(self, task: ReadingTask, submission: Submission, early: Iterable[str]) -> bool:
+        before, after = self._with_answers(task, submission, early).written, submission.written
+        questions = self._plan.course.assignment(submission.assignment).questions
+        return any(before.to(number) != after.to(number) for number in questions)
 
     def _files(self, task: ReadingTask, entries: Iterable[str]) -> Iterator[File]:
         download = self._download(task.path, task.root)

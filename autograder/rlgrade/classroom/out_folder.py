@@ -19,6 +19,8 @@ from rlgrade.saving import save
 from rlgrade.submission.finding.names import is_clutter, kind_of
 from rlgrade.text import listed
 
+MARKING = "marking"
+"""The one folder where staff keep files of their own beside ours."""
 MANIFEST = f"{FOLDER}/written.json"
 """For each file written, the hashes that it may have, and one of what it was made from.
 The first format kept only a list of names."""
@@ -67,7 +69,7 @@ def check_replaceable(out: Path, names: Collection[str]) -> None:
     written = _read_manifest(out)
     ours = _unchanged(out, written)
     foreign = [name for name in names if name not in ours and _is_taken(out / name)]
-    for subfolder in {name.partition("/")[0] for name in names if "/" in name}:
+    for subfolder in {name.partition("/")[0] for name in names if "/" in name} - {MARKING}:
         was_written = any(name.startswith(f"{subfolder}/") for name in written)
         if not was_written and _is_in_use(out / subfolder):
             foreign.append(f"{subfolder}/")

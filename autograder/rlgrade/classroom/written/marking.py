@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from rlgrade.classroom.out_folder import MARKING
 from rlgrade.classroom.records import Grade, WrittenMark
 from rlgrade.classroom.reports.pages import reading_page
 from rlgrade.classroom.written.entries import entries_of
@@ -13,7 +14,6 @@ from rlgrade.course.layout import Assignment
 from rlgrade.course.questions import questions_in, read_handout, read_key, require_questions
 from rlgrade.text import listed
 
-FOLDER = "marking"
 PAGE = "answers.html"
 MOST_NAMED = 10
 
@@ -37,7 +37,7 @@ def mark_written(grades: Sequence[Grade], assignments: Mapping[str, Assignment],
 
 def _mark_assignment(marking: Marking, assignment: Assignment, out: Path) -> None:
     require_questions(assignment)
-    folder = out / FOLDER / assignment.id
+    folder = out / MARKING / assignment.id
     rows = [grade for grade in marking.grades if grade.assignment == assignment.id]
     entries = entries_of(rows, assignment.questions)
     sheets = read_sheets(folder)
@@ -48,7 +48,7 @@ def _mark_assignment(marking: Marking, assignment: Assignment, out: Path) -> Non
     if new := [(mark.entry, mark.note) for mark in marks if not mark.has_row]:
         notices.append(f"A new sheet to fill in: {add_sheet(folder, new)}")
     prompts = questions_in(read_handout(assignment))
-    marking.pages[f"{FOLDER}/{assignment.id}/{PAGE}"] = reading_page(
+    marking.pages[f"{MARKING}/{assignment.id}/{PAGE}"] = reading_page(
         assignment=assignment, marks=marks, prompts=prompts, key=read_key(assignment), notices=sheets.notices
     )
     if unmarked := sum(mark.points is None for mark in marks):
