@@ -77,6 +77,10 @@ def test_the_page_has_the_key_and_students_text_stays_text(lab):
     assert [row["answer"] for row in lab.rows()] == ["It shrinks.", "A series.", "'=Q-learning <b>", ""]
 
 
+def test_the_codes_in_sheets_that_staff_already_have_stay_valid(lab):
+    assert lab.rows()[0]["code"] == "q1-2345ad22af-e2318c76"
+
+
 def test_a_european_excel_round_trip(lab):
     rows = lab.filled(comment="Très bien;\nmerci", mine="x")[::-1]
     rows = [row | {"points": row["points"].replace(".", ","), "student": row["student"].lstrip("0")} for row in rows]

@@ -17,7 +17,7 @@ from rlgrade.submission.finding.written import written_at
 from rlgrade.zipping import unzipped, within, zipped
 
 from ..release.hosting import lay_out, run
-from .toy import KEY, SETTINGS, SOLVED, replace_in, write_files
+from .toy import BETWEEN, KEY, SETTINGS, SOLVED, replace_in, write_files
 
 LAB = "assignments/lab1_sums"
 ANSWERS, NOTEBOOK, CODE = (f"{LAB}/lab1_sums{end}" for end in ("_answers.md", ".ipynb", ".py"))
@@ -125,6 +125,7 @@ def test_a_later_release_costs_no_answer(home, root, tmp_path, rlgrade, way):
     before = [(home / path).read_bytes() for path in (ANSWERS, NOTEBOOK)]
     (root / "course.toml").write_text(f"{SETTINGS}2 = 1\n")
     replace_in(root / LAB / "README.md", "Which of the two learners", "Who")
+    replace_in(root / LAB / "README.md", BETWEEN, "Quite other words.")
     files = zip_files(handout_files(load_course(root)))
     if way == "update":
         (tmp_path / "later.zip").write_bytes(zipped(within("student", files)))
@@ -134,6 +135,7 @@ def test_a_later_release_costs_no_answer(home, root, tmp_path, rlgrade, way):
     output = rlgrade("check")[1]
     assert [(home / path).read_bytes() for path in (ANSWERS, NOTEBOOK)] == before
     assert "2 of 3 answered" in output
+    assert "different answers" not in output  # the notebook's old text is no answer
     assert "Not answered: question 2." in output
 
 

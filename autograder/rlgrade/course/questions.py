@@ -1,5 +1,6 @@
 """A handout's written questions, and the staff's key to them."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 
@@ -12,6 +13,8 @@ QUESTION = re.compile(
 )
 """One paragraph. The points are there only in a student's copy."""
 KEY_HEADING = re.compile(r"^## Question (\d+)\b.*", re.MULTILINE)
+SEAL = "rlgrade_handout"
+"""The key in a cell's metadata."""
 PLACEHOLDER = "*Replace this with your answer.*"
 
 
@@ -49,6 +52,11 @@ def question_problems(assignment: Assignment) -> Iterator[str]:
 def require_questions(assignment: Assignment) -> None:
     if problems := list(question_problems(assignment)):
         raise UsageError("\n".join(problems))
+
+
+def seal(text: str) -> str:
+    """Kept in a notebook's cell beside the handout's text, to show later that the student has added nothing to it."""
+    return hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:12]
 
 
 def named(numbers: list[int]) -> str:

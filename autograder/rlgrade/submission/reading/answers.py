@@ -5,8 +5,9 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
-from rlgrade.course.questions import PLACEHOLDER, QUESTION, questions_in
+from rlgrade.course.questions import PLACEHOLDER, QUESTION, SEAL, questions_in, seal
 from rlgrade.submission.finding.limits import Unusable
 
 _MARK = (
@@ -142,15 +143,18 @@ def text_of(data: bytes) -> str:
 def text_cells(notebook: bytes) -> list[str]:
     """Its Markdown and raw cells, and what the student wrote as an answer in a code cell."""
     try:
-        cells = [
-            (cell["cell_type"], _plain("".join(cell.get("source") or ""))) for cell in json.loads(notebook)["cells"]
-        ]
+        return [text for cell in json.loads(notebook)["cells"] for text in _texts_in(cell)]
     except (KeyError, TypeError, AttributeError, ValueError, RecursionError):
         raise Unusable("is not a readable notebook. Save or download it again as .ipynb.") from None
-    texts = []
-    for kind, text in cells:
-        texts += [text] if kind != "code" or text.startswith("**Answer ") else marked_comments(text)
-    return texts
+
+
+def _texts_in(cell: dict[str, Any]) -> list[str]:
+    text = _plain("".join(cell.get("source") or ""))
+    if cell["cell_type"] == "code" and not text.startswith("**Answer "):
+        return marked_comments(text)
+    if (cell.get("metadata") or {}).get(SEAL) == seal(text):  # the handout's own, however it has changed since
+        return [f"**Question {number}.**" for number in questions_in(text)]
+    return [text]
 
 
 def marked_comments(source: str) -> list[str]:
