@@ -57,7 +57,7 @@ class Passage:
     """A helper module, or "" for the file that was graded."""
     first: int
     last: int
-    marked: tuple[int, ...] = ()
+    marked: list[int] = field(default_factory=list, hash=False)
     """The lines that the feedback names."""
 
 

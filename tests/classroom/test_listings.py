@@ -85,6 +85,6 @@ def test_a_misnamed_function_is_shown(shown):
 
 def test_a_huge_function_is_cut_but_keeps_its_marked_line():
     work = Submission("s01", HW1, "a.py", "def f():\n" + f"    x = '{'y' * 2000}'\n" * 999)
-    lines = listing(Passage("", 1, 1000, marked=(700,)), work).lines
+    lines = listing(Passage("", 1, 1000, marked=[700]), work).lines
     assert [line.number for line in lines] == [*range(1, 151), None, *range(695, 706), None]
     assert (lines[150].html, len(lines[1].html) < 1000) == ("[544 more not shown]", True)

@@ -44,7 +44,7 @@ def rows(page, selector):
 def test_a_failure_has_its_cost_evidence_curve_and_code(show):
     source = f"import numpy\n\ndef rollout(env):\n    '''{MARKUP}\u202e'''\n    return nothing\n"
     evidence = f"    rollout(env)\n    got {MARKUP}{'9' * 300}"
-    passages = [Passage("", 3, 5, marked=(5,))]
+    passages = [Passage("", 3, 5, marked=[5])]
     slip = lost(12, evidence, mistake="slip", diagnosis="Use `act`.", curve=CURVE, passages=passages)
     page = show(replace(grade(Student(MARKUP), slip), submission=Submission("s02", HW1, MARKUP, source)))
     assert page.locator("h1, .score, .cost").all_inner_texts() == [MARKUP, "88 / 100", "\u221212 for a slip (slip)"]

@@ -32,7 +32,7 @@ def with_passages(exercise: ExerciseResult, program: Program) -> ExerciseResult:
     # The named lines come before the helpers, so that they are not among those cut off.
     spans[1:1] = [_span_around(module, line, program) for module, line in marked]
     passages = [
-        replace(span, marked=tuple(line for module, line in marked if _holds(span, module, line)))
+        replace(span, marked=[line for module, line in marked if _holds(span, module, line)])
         for span in list(dict.fromkeys(spans))[:MOST_PASSAGES]
     ]
     return replace(exercise, passages=passages)
