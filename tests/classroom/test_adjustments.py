@@ -159,6 +159,9 @@ def test_a_file_for_one_week_keeps_to_that_week(term):
     assert "give it again" in add_week(term, HW3)
     assert term.scores() == {"a (1)": "55 80 100"}
     assert [row["comment"] for row in term.table()] == ["", "Hurry.", ""]
+    assert "changed: 0" in term.run("--adjustments", "one.toml")
+    term.run("--adjustments", "two.toml")
+    assert term.scores() == {"a (1)": "55 80 80"}
 
 
 @pytest.mark.parametrize(

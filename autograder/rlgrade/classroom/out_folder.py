@@ -66,6 +66,11 @@ def report_folders(out: Path) -> list[Path]:
 
 def check_replaceable(out: Path, names: Collection[str]) -> None:
     """Refuses if writing the files `names` would replace the user's work, or mix with a folder of theirs."""
+    _replaceable(out, names)
+
+
+def _replaceable(out: Path, names: Collection[str]) -> dict[str, list[str]]:
+    """The earlier run's files that nobody has changed."""
     written = _read_manifest(out)
     ours = _unchanged(out, written)
     foreign = [name for name in names if name not in ours and _is_taken(out / name)]
@@ -79,12 +84,12 @@ def check_replaceable(out: Path, names: Collection[str]) -> None:
             "someone has changed since. Move such files away, or choose another --out. "
             "Changes to scores belong in an --adjustments file."
         )
+    return ours
 
 
 def replace_files(out: Path, files: Mapping[str, Content]) -> None:
     """Also removes an earlier run's other files, which would be taken for current ones."""
-    check_replaceable(out, files)
-    earlier = _unchanged(out, _read_manifest(out))
+    earlier = _replaceable(out, files)
     new, to_write = {}, {}
     for name, content in files.items():
         source = _digest_of_source(content.made_from) if isinstance(content, Costly) else ""

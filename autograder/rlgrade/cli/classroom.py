@@ -53,7 +53,8 @@ def run(args: argparse.Namespace) -> int:
         raise
     report = update.write_reports()
 
-    text = summary_text(report.summaries, report.notices) + changes_text(report.changes)
+    briefly = not args.path and len(report.summaries) > 1
+    text = summary_text(report.summaries, report.notices, briefly=briefly) + changes_text(report.changes)
     print(text + where_text(args.out, report, newly_graded), file=sys.stderr if args.json else sys.stdout)
     if args.json:
         print(json_document(report.results))

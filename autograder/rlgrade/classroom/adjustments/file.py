@@ -20,6 +20,7 @@ Points = Annotated[float, Meta(ge=-1e9, le=1e9)]
 
 UNNAMED = ""
 """In place of an assignment's id, for the settings that name none."""
+FOR_ONE_ASSIGNMENT = ("score", "add", "regrade", "due", "days_late", "submitted")
 TIME_EXAMPLE = "such as 2030-03-01T23:59:59-05:00"
 HINTS = {
     ("percent", "percent_per_day", "most_percent"): "It must be a number from 0 to 100",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from rlgrade.classroom.adjustments.file import (
+    FOR_ONE_ASSIGNMENT,
     TIME_EXAMPLE,
     UNNAMED,
     AdjustmentsFile,
@@ -21,7 +22,6 @@ from rlgrade.classroom.term.record import GivenFile, Term
 from rlgrade.course.layout import Course
 from rlgrade.errors import UsageError
 
-FOR_ONE_ASSIGNMENT = ("score", "add", "regrade", "due", "days_late", "submitted")
 NEAR_SPELLING = 0.85
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from rlgrade.classroom.adjustments.file import AdjustmentsFile, parse
+from rlgrade.classroom.adjustments.file import FOR_ONE_ASSIGNMENT, AdjustmentsFile, parse
 from rlgrade.classroom.term.record import GivenFile, Term
 from rlgrade.errors import UsageError
 from rlgrade.text import listed
@@ -26,14 +26,15 @@ def parsed(given: GivenFile, assignments: Collection[str]) -> AdjustmentsFile:
 
 
 def update_files(
-    term: Term, path: Path | None, assignments: Sequence[str], new: Sequence[str], known: Collection[str]
+    term: Term, path: Path | None, assignments: Sequence[str] | None, new: Sequence[str], known: Collection[str]
 ) -> list[str]:
     """Reads the term's files again, and adds `path` as the file for `assignments`. Returns notices.
 
-    `new` are the assignments that this run brought into the term, and `known` all that a file may name.
+    `assignments` is None in a run on the whole term. `new` are those that this run brought into the term, and `known`
+    all that a file may name.
     """
     if path:
-        _give(term, path, assignments, known)
+        _give(term, path, _covered(term, path, known) if assignments is None else assignments, known)
     notices = []
     for given in term.adjustments:
         if given.path and Path(given.path).exists():
@@ -52,12 +53,26 @@ def update_files(
     return notices
 
 
+def _covered(term: Term, path: Path, known: Collection[str]) -> list[str]:
+    """A new file is for the whole term. One that the term reads already takes no week from another file."""
+    if not any(_is_same(given, path) for given in term.adjustments):
+        return list(term.homeworks)
+    unnamed = parsed(GivenFile(str(path), read_text(path), []), known).unnamed_settings()
+    if any(setting in FOR_ONE_ASSIGNMENT for _, setting in unnamed):
+        return []
+    return [name for name in term.homeworks if not any(name in given.assignments for given in term.adjustments)]
+
+
+def _is_same(given: GivenFile, path: Path) -> bool:
+    was_moved = Path(given.path).name == path.name and not Path(given.path).exists()
+    return given.path == str(path.resolve()) or was_moved
+
+
 def _give(term: Term, path: Path, assignments: Sequence[str], known: Collection[str]) -> None:
     file = GivenFile(str(path.resolve()), read_text(path), [])
     others = []
     for earlier in term.adjustments:
-        was_moved = Path(earlier.path).name == path.name and not Path(earlier.path).exists()
-        if earlier.path == file.path or was_moved:
+        if _is_same(earlier, path):
             file.assignments += earlier.assignments
         elif rest := [name for name in earlier.assignments if name not in assignments]:
             others.append(GivenFile(earlier.path, earlier.text, rest))

@@ -38,7 +38,8 @@ def moodle_comment(grade: Grade, earlier: str) -> str:
 
 
 def _overview(grade: Grade) -> Iterator[str]:
-    yield f"Score: {number(grade.score or 0)} of {number(grade.max_score)}."
+    if grade.is_settled:
+        yield f"Score: {number(grade.score or 0)} of {number(grade.max_score)}."
     if grade.is_missing:
         yield "Nothing was handed in."
     elif grade.account:

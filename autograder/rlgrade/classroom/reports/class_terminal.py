@@ -7,6 +7,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
+from rlgrade.classroom.records import Grade
 from rlgrade.classroom.reports.class_files import CHANGES, CLASS_PAGE, GRADES, TOTALS
 from rlgrade.classroom.reports.pages import STUDENTS_FOLDER
 from rlgrade.classroom.spreadsheet import number
@@ -32,8 +33,11 @@ def progress_bar(title: str, total: int) -> Iterator[Callable[[], None]]:
         yield lambda: bar.advance(task)
 
 
-def summary_text(summaries: Sequence[Summary], notices: Sequence[str]) -> str:
-    lines = [line for summary in summaries for line in (*_summary_lines(summary), "")]
+def summary_text(summaries: Sequence[Summary], notices: Sequence[str], *, briefly: bool = False) -> str:
+    if briefly:
+        lines = [*(line for summary in summaries for line in _brief_lines(summary)), ""]
+    else:
+        lines = [line for summary in summaries for line in (*_summary_lines(summary), "")]
     if notices:
         lines += [*notices, ""]
     return "".join(f"{_one_line(line)}\n" for line in lines)
@@ -60,18 +64,31 @@ def where_text(out: Path, report: Report, newly_graded: int) -> str:
     return printable("\n".join([opening, *lines]))
 
 
-def _summary_lines(summary: Summary) -> Iterator[str]:
+def _headline(summary: Summary) -> str:
     averages = f", mean {summary.mean:.1f}, median {number(summary.median)} out of {number(summary.max_score)}"
     missing = sum(grade.is_missing and not grade.is_settled for grade in summary.grades)
     waiting = sum(bool(grade.waiting_for) for grade in summary.grades)
     graded = f"{summary.assignment.id}: {len(summary.scores)} of {len(summary.grades) - missing} graded"
     rest = [f"{count} {what}" for count, what in ((waiting, "with no score yet"), (missing, "not handed in")) if count]
-    yield "; ".join([graded + averages if summary.scores else graded, *rest])
+    return "; ".join([graded + averages if summary.scores else graded, *rest])
+
+
+def _brief_lines(summary: Summary) -> Iterator[str]:
+    """Of the flags, only those that hold a score back."""
+    yield _headline(summary) + (f"; {len(summary.flagged)} to look at" if summary.flagged else "")
+    yield from _flag_lines([grade for grade in summary.flagged if grade.score is None])
+
+
+def _summary_lines(summary: Summary) -> Iterator[str]:
+    yield _headline(summary)
     if mistakes := summary.mistakes[:MOST_MISTAKES]:
         yield "  Commonest mistakes:"
         yield from (f"    {len(each.students)} x {', '.join(each.exercises)}: {each.diagnosis}" for each in mistakes)
-    flagged = [grade for grade in summary.grades if grade.flag]
-    flagged.sort(key=lambda grade: (grade.result is not None, grade.is_settled))  # those with no score come first
+    # Those with no score come first.
+    yield from _flag_lines(sorted(summary.flagged, key=lambda grade: (grade.result is not None, grade.is_settled)))
+
+
+def _flag_lines(flagged: Sequence[Grade]) -> Iterator[str]:
     if flagged:
         yield "  Needs a look:"
         yield from (f"    {grade.student.label}: {grade.flag}" for grade in flagged[:MOST_FLAGS])

@@ -22,6 +22,7 @@ MOST_NAMES = 8
 @dataclass
 class Added:
     works: list[Work] = field(default_factory=list)
+    """What the download's students now have in the term."""
     ungraded: list[tuple[Work, Submission]] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     unread: int = 0
@@ -105,6 +106,7 @@ class _Adding:
             if reason := _reason_to_keep(earlier, work):
                 if work.contents != Contents.NOTHING or reading.handed_in == []:
                     self._kept[f"{assignment}: the work already in the term was kept, {reason}"].append(student.label)
+                self._added.works.append(earlier)
                 self._added.unread += work.contents == Contents.UNREAD
                 return
             work = _in_place_of(earlier, work)

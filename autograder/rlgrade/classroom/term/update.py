@@ -56,7 +56,6 @@ class Update:
 
         roster = read_roster(path, self.course.assignments, ignore, is_known, student and self._label_of(student))
         check_apart_from_work(out, roster)
-        check_replaceable(out, class_file_names([], has_gradebook=book is not None))
         if roster.strays:
             strays = ", ".join(roster.strays)
             self._notices.append(f"Not taken for any student's work: {strays}. To grade one, rename it.")
@@ -99,16 +98,18 @@ class Update:
         if self._book:
             self._take_gradebook(self._book, column)
         new = [name for name in self._assignments if name not in self._earlier]
-        self._notices += update_files(term, adjustments, self._assignments, new, course.settings.points)
+        given_for = self._assignments if self._roster or self._chosen else None
+        self._notices += update_files(term, adjustments, given_for, new, course.settings.points)
         self._adjustments = found = read_adjustments(term, course)
         if namesakes := [label for label in unlinked(term) if label not in {*found.same_as, *found.same_as.values()}]:
             self._notices.append(
                 f"Moodle's ids change with each assignment, and a name does not tell {listed(namesakes, MOST_NAMES)} "
                 "apart. Give each week's worksheet as --gradebook, or use same_as in the adjustments."
             )
-        held = places(term, course, found.same_as, found.dropped, list(found.with_scores.values()))
-        students = [place.student for rows in held.values() for place in rows.values()]
-        check_replaceable(self._folder.out, class_file_names(students, has_gradebook=self._book is not None))
+        if self._roster:
+            held = places(term, course, found.same_as, found.dropped, list(found.with_scores.values()))
+            students = [place.student for rows in held.values() for place in rows.values()]
+            check_replaceable(self._folder.out, class_file_names(students, has_gradebook=self._book is not None))
 
     def _take_gradebook(self, book: Book, column: str | None) -> None:
         term, is_about_one = self._term, len(self._assignments) == 1
