@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from rlgrade.classroom.records import Grade, Student
-from rlgrade.classroom.reports.class_files import write_class_files
+from rlgrade.classroom.out_folder import replace_files
+from rlgrade.classroom.records import AccountLine, Grade, Student
+from rlgrade.classroom.reports.class_files import class_files
 from rlgrade.classroom.reports.class_terminal import summary_text
 from rlgrade.classroom.reports.grades_csv import grades_csv
 from rlgrade.classroom.reports.pages import page_paths
@@ -20,7 +21,12 @@ def rows(*grades):
 
 
 def test_a_row_holds_each_exercise_and_the_adjusted_score():
-    (row,) = rows(replace(grade(Student("Élève, Un", "7", late=True), lost(2.5, mistake="slip")), late_percent=10))
+    (row,) = rows(
+        replace(
+            grade(Student("Élève, Un", "7", late=True), lost(2.5, mistake="slip")),
+            account=(AccountLine("Late", -9.75),),
+        )
+    )
     expected = {"student": "Élève, Un (7)", "id": "7", "score": "87.75", "earned": "97.5", "max_score": "100"}
     expected |= {"rollout": "17.5", "sample_action": "10", "late": "yes", "mistakes": "rollout: slip"}
     assert {key: row[key] for key in expected} == expected
@@ -55,7 +61,7 @@ def test_the_summary_counts_only_work_that_was_graded():
         ("rare", ["s3"]),
     ]
     assert [(each.passed, each.failed) for each in summary.pass_rates if each.exercise == "rollout"] == [(1, 4)]
-    assert summary.unnamed_failures == 1
+    assert summary.unnamed_failures == {"rollout": ["s4"]}
 
 
 def test_a_mistake_made_in_two_exercises_counts_once():
@@ -77,15 +83,16 @@ def test_every_student_has_a_page_of_their_own_inside_the_folder():
 
 
 def test_a_name_that_is_not_valid_text_is_written_out_with_escapes(tmp_path):
-    write_class_files(tmp_path, "\udce9", summaries(grade(Student("\udce9")), grade(Student("\u202e"))), [], None)
+    replace_files(tmp_path, class_files("\udce9", summaries(grade(Student("\udce9")), grade(Student("\u202e"))), []))
     for name in ("grades.csv", "index.html"):
         text = (tmp_path / name).read_text(encoding="utf-8")
         assert "\\udce9" in text and "\\u202e" in text
 
 
 def test_an_earlier_runs_files_are_removed_and_the_users_own_are_not(tmp_path):
-    write_class_files(tmp_path, "class", summaries(grade(Student("s01")), grade(Student("s02"))), [], b"scores")
+    files = class_files("class", summaries(grade(Student("s01")), grade(Student("s02"))), [])
+    replace_files(tmp_path, {**files, "gradebook-filled.csv": b"scores"})
     (tmp_path / "students/mine.html").touch()
-    write_class_files(tmp_path, "class", summaries(grade(Student("s01"))), [], None)
+    replace_files(tmp_path, class_files("class", summaries(grade(Student("s01"))), []))
     assert sorted(path.name for path in (tmp_path / "students").iterdir()) == ["mine.html", "s01.html"]
     assert not (tmp_path / "gradebook-filled.csv").exists()

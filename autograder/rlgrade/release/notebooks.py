@@ -9,6 +9,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from rlgrade.authoring.generated import EXERCISE_HEADING
 from rlgrade.course.layout import Assignment
+from rlgrade.course.narrowing import narrowed
+from rlgrade.release.notebook_wording import for_notebook
+from rlgrade.release.questions import with_answer_cells
 from rlgrade.release.sources import template
 
 METADATA = {
@@ -19,8 +22,8 @@ METADATA = {
 
 def make_notebook(assignment: Assignment, handout: str, stub: str, values: Mapping[str, object]) -> bytes:
     """`values` are for the templates."""
-    given, stubs = _split_stub(stub, assignment.points)
-    opening, *sections = _sections(handout)
+    given, stubs = _split_stub(narrowed(stub), assignment.points)
+    opening, *sections = _sections(for_notebook(handout, assignment.id))
     cells = [
         new_markdown_cell(opening),
         new_markdown_cell(template("handout/notebook.md", id=assignment.id, **values).strip()),
@@ -36,6 +39,7 @@ def make_notebook(assignment: Assignment, handout: str, stub: str, values: Mappi
             cells += [new_code_cell(stubs.pop(name)), new_code_cell(f"%rlgrade check {assignment.id} {name}")]
     if assignment.experiments.is_file():
         cells += [new_markdown_cell("## Your figures"), new_code_cell(f"%rlgrade plot {assignment.id}")]
+    cells = list(with_answer_cells(cells, assignment))
     for number, cell in enumerate(cells, start=1):
         cell.id = f"cell-{number}"  # they are random otherwise, and two releases would differ
     return f"{nbformat.writes(new_notebook(cells=cells, metadata=METADATA))}\n".encode()
