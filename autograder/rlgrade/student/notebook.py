@@ -74,7 +74,7 @@ def _run(words: list[str], shell: Any, outdated: list[str]) -> None:
 
 def _about_old_code(names: list[str]) -> str:
     return (
-        f"The cell that defines {listed(names)} ended in an error, so the notebook still has the older code. "
+        f"The cell that defines {listed(names)} ended in an error, so the notebook still has the older code.\n"
         "Mend that cell and run it again."
     )
 
