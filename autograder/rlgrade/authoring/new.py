@@ -24,7 +24,7 @@ SAMPLE_EXERCISE, SAMPLE_POINTS = "running_estimate", 10
 def add_assignment(name: str, root: Path) -> tuple[list[Path], bool]:
     """The files written, and whether they are a copy of the shipped assignment of that name."""
     if not (name.isascii() and name.isidentifier()) or keyword.iskeyword(name) or name in ("parts", "mistakes"):
-        raise UsageError(f"{name!r} cannot name an assignment. Use letters, digits and _, as in hw6_multistep.")
+        raise UsageError(f"{name!r} cannot name an assignment. Use letters, digits and _, as in hw10_options.")
     settings = _read_settings(root / SETTINGS_FILE)
     tables: Any = settings.setdefault("points", tomlkit.table(is_super_table=True))
     shipped = _shipped(name, root)
@@ -73,6 +73,7 @@ def _shipped(name: str, root: Path) -> Assignment | None:
 def _copy_of(shipped: Assignment, root: Path) -> dict[Path, bytes]:
     """Its own files, and those of the hidden files that all assignments share which the course lacks."""
     own = [shipped.solution, *_files_in(shipped.folder), *_files_in(shipped.hidden)]
+    own += [shipped.key] if shipped.key.is_file() else []
     entries = [entry for entry in shipped.hidden.parent.iterdir() if not any(entry.glob("test_*.py"))]
     shared = [file for entry in entries for file in _files_in(entry)]
     wanted = own + [file for file in shared if not (root / file.relative_to(shipped.root)).exists()]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from rlgrade.classroom.download import open_download
 from rlgrade.classroom.helper_files import is_helper, without_helpers
 from rlgrade.classroom.records import HandIn
+from rlgrade.classroom.store import SavedPasses
 from rlgrade.course.layout import Course
 from rlgrade.errors import GraderFault, UsageError
 from rlgrade.results import Result
@@ -48,6 +49,7 @@ class ReadingTask:
 class GradingTask:
     key: str
     submission: Submission
+    passes: SavedPasses
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ class _Job:
 
     def reports(self, task: Task) -> Iterator[Report]:
         try:
-            yield from self._read(task) if isinstance(task, ReadingTask) else [self._grade(task.submission)]
+            yield from self._read(task) if isinstance(task, ReadingTask) else [self._grade(task)]
         except (UsageError, GraderFault) as error:
             yield error
         except Exception as error:
@@ -139,10 +141,11 @@ class _Job:
         required = [self._plan.course.assignment(name) for name in task.required]
         return submissions_in(files, sought, task.hand_in.students[0].label, required)
 
-    def _grade(self, submission: Submission) -> Result | Fault:
+    def _grade(self, task: GradingTask) -> Result | Fault:
         grader = self._grader or self._start_grader()
+        grader.passes = task.passes
         try:
-            return grader.grade(submission)
+            return grader.grade(task.submission)
         except UsageError:
             raise
         except Exception as error:

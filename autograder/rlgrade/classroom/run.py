@@ -9,7 +9,7 @@ from typing import Any
 from rlgrade.classroom.job import Fault, Found, GradingTask, Plan, ReadingTask, Task, job
 from rlgrade.classroom.pool import Finished, Pool
 from rlgrade.classroom.roster import Roster
-from rlgrade.classroom.store import Store, result_key
+from rlgrade.classroom.store import SavedPasses, Store, result_key
 from rlgrade.classroom.term.record import Work
 from rlgrade.results import Result
 from rlgrade.submission.record import Submission
@@ -75,7 +75,7 @@ class Jobs:
             if work.result in waiting or store.load(work.result):
                 advance()
             else:
-                tasks.append(GradingTask(work.result, submission))
+                tasks.append(GradingTask(work.result, submission, SavedPasses(store.out, conditions)))
             waiting.setdefault(work.result, []).append(work)
         new = 0
         for task, outcome in self._outcomes(tasks, advance):

@@ -56,6 +56,7 @@ def _watch(selection: Selection, grader: Grader, as_json: bool, options: list[st
 
     console = make_console()
     console.stderr = as_json
+    grader.passes = {}
     for results in results_on_save(selection, grader):
         if not as_json:
             console.clear()

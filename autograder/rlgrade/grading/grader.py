@@ -16,6 +16,7 @@ from rlgrade.sandbox.launcher import Confinement, Launcher
 from rlgrade.submission.record import Submission
 
 if TYPE_CHECKING:
+    from rlgrade.grading.passes import Passes
     from rlgrade.grading.suite import Suite
 
 
@@ -36,6 +37,8 @@ class Grader:
         self.launcher = Launcher(course.secrets, course.settings.limits.memory_mb, confinement)
         self._suites: dict[str, Suite] = {}
         self._has_packages = False
+        self.passes: Passes | None = None
+        """Set it to spare unchanged exercises another run."""
         self.worker_cpu = 0.0
         """CPU seconds that workers have used so far, for benchmarks."""
         self.observations: list[Any] = []
@@ -87,7 +90,7 @@ class Grader:
             return replace(result, exercises=zeros, problem=problem)
         suite, settings = self.suite(submission.assignment), self.course.settings
         with closing(Loader(program, self.launcher, settings.limits.cpu_seconds, settings)) as loader:
-            marking = Marking(suite, loader, settings.limits.cpu_seconds)
+            marking = Marking(suite, loader, settings.limits.cpu_seconds, self.passes)
             exercises = marking.mark(only or points, self._threads)
         if loader.was_interrupted:  # a check may have caught the error
             raise Interrupted("a worker was killed from outside")

@@ -9,6 +9,7 @@ from typing import Any
 from rlgrade.grading.attempt import Attempt
 from rlgrade.grading.findings import exercise_result, remarks_on
 from rlgrade.grading.follow_through import replacements_for, unhelped_evidence
+from rlgrade.grading.passes import Passes, pass_key
 from rlgrade.grading.retrying import Tries
 from rlgrade.grading.suite import Suite
 from rlgrade.results import ExerciseResult
@@ -17,8 +18,8 @@ from rlgrade.text import listed
 
 
 class Marking:
-    def __init__(self, suite: Suite, loader: Loader, cpu_seconds: float) -> None:
-        self._suite, self._loader = suite, loader
+    def __init__(self, suite: Suite, loader: Loader, cpu_seconds: float, passes: Passes | None = None) -> None:
+        self._suite, self._loader, self._passes = suite, loader, passes
         self.tries = Tries(suite, loader, cpu_seconds)
         self._unwritten = self.tries.unwritten
         self._program, self._points = loader.program, suite.assignment.points
@@ -49,7 +50,21 @@ class Marking:
         replacements = replacements_for(name, self._uses[name], failed, self._program, self._suite)
         if replacements:
             return self._mark_with_replacements(name, replacements)
-        return self._mark_alone(self.tries.best(name), broken)
+        if self._passes is None:
+            return self._mark_alone(self.tries.best(name), broken)
+        return self._mark_unless_known(name, broken, self._passes)
+
+    def _mark_unless_known(self, name: str, broken: list[str], passes: Passes) -> ExerciseResult:
+        key = pass_key(self._program, name)
+        known = passes.get(key)
+        if known:
+            self._loader.load_once()  # the notes say what failed to load
+            return known
+        result = self._mark_alone(self.tries.best(name), broken)
+        # These two leave notes of their own, which a remembered pass would not.
+        if result.status == "passed" and not self.tries.ran_everything and not self._loader.met_breakpoint:
+            passes[key] = result
+        return result
 
     def _mark_alone(self, attempt: Attempt, broken: list[str]) -> ExerciseResult:
         self.observations += attempt.observations

@@ -64,6 +64,10 @@ class Loader:
                     worker.start_record()
                     return worker
 
+    def load_once(self) -> None:
+        if Mode.SLICED not in self._loaded:
+            self.release(self.load())
+
     def release(self, worker: Worker) -> None:
         """Saves the next exercise a fork. Only for a worker whose exercise passed."""
         self._finish_with(worker)

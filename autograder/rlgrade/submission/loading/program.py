@@ -87,6 +87,25 @@ class Program:
         _, statements = self._behind(name)
         return [statement for statement in self._everywhere.statements if statement in statements]
 
+    def statements_that_matter(self, name: str) -> list[Statement]:
+        """All but the definitions that can have no bearing on the exercise. Unlike the slice, this is no guess."""
+        kept = {statement for statement in self._everywhere.statements if not self._is_self_contained(statement)}
+        _, reached = self._everywhere.reach([name, *_mentioned([*kept])], across_modules=True)
+        kept |= reached
+        if any(statement.mentions & INTROSPECTION for statement in kept):
+            return self._dependencies.statements
+        return [statement for statement in self._dependencies.statements if statement in kept]
+
+    def _is_self_contained(self, statement: Statement) -> bool:
+        """Whether it only defines something, which other code meets only by naming it."""
+        return statement.is_plain_definition and not statement.rebinds_later and not statement.changes & self._data
+
+    @cached_property
+    def _data(self) -> set[str]:
+        return {
+            name for statement in self._everywhere.statements if statement.may_bind_data for name in statement.binds
+        }
+
     def slips_behind(self, name: str) -> list[Slip]:
         """The unreadable code that the exercise may have needed."""
         names, _ = self._behind(name)

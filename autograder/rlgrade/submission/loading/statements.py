@@ -143,6 +143,11 @@ class Statement:
         return isinstance(self.node, DEFINITIONS)
 
     @property
+    def is_plain_definition(self) -> bool:
+        """A function or class, to define which runs none of the student's code."""
+        return _is_plain_definition(self.node)
+
+    @property
     def is_star_import(self) -> bool:
         return isinstance(self.node, ast.ImportFrom) and self.node.names[0].name == "*"
 
@@ -186,6 +191,15 @@ def split(source: str, filename: str) -> Iterator[Statement]:
                 has_future = has_future or any(alias.name == "annotations" for alias in node.names)
             else:
                 yield Statement(node, filename, _text(node, lines), has_future)
+
+
+def _is_plain_definition(node: ast.stmt) -> bool:
+    if isinstance(node, ast.FunctionDef):
+        return not node.decorator_list and not any(isinstance(part, ast.Call) for part in ast.walk(node.args))
+    if not isinstance(node, ast.ClassDef) or node.decorator_list or node.keywords:
+        return False
+    members = node.body[1:] if ast.get_docstring(node) else node.body
+    return all(isinstance(base, ast.Name) for base in node.bases) and all(map(_is_plain_definition, members))
 
 
 def _text(node: ast.stmt, lines: list[bytes]) -> str:
