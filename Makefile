@@ -87,5 +87,5 @@ fresh-bugs: $(VENV)/.installed ## Grade the bugs that were written without sight
 calibrate: $(VENV)/.installed ## Run correct solutions over many seeds, and report the margins
 	$(BIN)/python benchmarks/calibrate.py $(ARGS)
 
-bench: $(VENV)/.installed-otter ## Time rlgrade beside Otter and nbgrader
+bench: $(VENV)/.installed-otter ## Time rlgrade beside Otter
 	$(BIN)/python benchmarks/speed $(ARGS)

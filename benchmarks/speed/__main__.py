@@ -1,8 +1,9 @@
-"""Times rlgrade beside its peers in one run, and prints Markdown tables. Leave the machine idle meanwhile."""
+"""Times rlgrade beside Otter in one run, and prints Markdown tables. Leave the machine idle meanwhile."""
 
 import argparse
 import os
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from statistics import mean, median
 
@@ -10,114 +11,82 @@ import classes
 import peers
 import single
 from samples import Samples
-from timing import seconds, seconds_and_megabytes
+from timing import seconds
 
 from rlgrade.course.layout import Course, load_course
+
+Times = dict[str, float]
 
 
 def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def brief(samples: dict[str, Samples], folder: Path) -> None:
-    otter_run = peers.otter_command(peers.install(folder / "brief"), folder / "otter")
-    otter_times, times = [], {}
-    for name, each in samples.items():
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def against_otter(samples: list[Samples], folder: Path, students: int) -> list[Times]:
+    otter_run = peers.otter_command(peers.install(folder / "peer"), folder / "otter")
+    otter_times, times = [], []
+    for each in samples:
         otter_times.append(seconds(otter_run))  # between ours, so that any drift hits both
-        times[name] = single.briefly(each, folder / "briefly" / name)
-    otter = median(otter_times)
-    print(f"otter run, alone: {otter:.2f} s\n")
-    row("seconds", *times)
-    row(*["---"] * (len(times) + 1))
-    for key in next(iter(times.values())):
-        row(key, *(f"{each[key]:.2f}" for each in times.values()))
-    for key in ("grade", "check"):
-        row(f"`otter run` against {key}", *(f"{otter / each[key]:.1f}x" for each in times.values()))
-    row("two bugs against none", *(f"{each['grade with two bugs'] / each['grade']:.1f}x" for each in times.values()))
+        times.append(single.times(each, folder / each.id) | classes.times(each, folder / each.id, students))
+    otter, names = median(otter_times), [each.id.partition("_")[0] for each in samples]
+    print(f"`otter run` takes {otter:.2f} s.")
 
+    def line(title: str, cell: Callable[[Times], str]) -> None:
+        row(title, *map(cell, times))
 
-def compare(course: Course, samples: dict[str, Samples], folder: Path, students: int) -> None:
-    # What nbgrader installs makes Otter's kernel slow to start, so Otter is timed both beside it and alone.
-    shared, alone = peers.install(folder / "shared", "nbgrader"), peers.install(folder / "alone")
-    otter_runs = [peers.otter_command(inside, folder / f"otter{i}") for i, inside in enumerate((shared, alone))]
-    otter_times, times = [], {}
-    for name, each in samples.items():
-        otter_times.append([seconds(run) for run in otter_runs])  # between ours, so that any drift hits both
-        times[name] = single.grading(each, folder / name)
-        times[name] |= classes.per_submission(course, each, folder / name, students)
-    otters = [median(each) for each in zip(*otter_times, strict=True)]
-    one, further = peers.nbgrader_seconds(shared, folder / "nb")
-    print(f"otter run: {otters[0]:.2f} s beside nbgrader, {otters[1]:.2f} s alone.")
-    print(f"nbgrader: {one:.2f} s, then {further:.2f} s a student.\n")
-    row("seconds", *times)
-    row(*["---"] * (len(times) + 1))
-    for key in next(iter(times.values())):
-        row(key, *(f"{each[key]:.2f}" for each in times.values()))
-
-    def each_of(key: str) -> list[float]:
-        return [each[key] for each in times.values()]
-
-    def against_otter(ours: list[float]) -> list[str]:
-        return [", ".join(f"{otter / time:.1f}x" for time in ours) for otter in otters]
-
-    one_job, grader, workers = mean(each_of("jobs 1")), each_of("grader"), each_of("workers")
-    print("\n| against `otter run` | target | Otter beside nbgrader | Otter alone |\n| --- | --- | --- | --- |")
-    row("`grade`", "5x", *against_otter(each_of("correct")))
-    row("`grade`, first run with a seed", "", *against_otter(each_of("first")))
-    row("`class --jobs 1`, per submission", "10x", *against_otter([one_job]))
-    row("`check`", "8x", *against_otter(each_of("check")))
-    row("a rerun in watch mode", "20x", *against_otter(each_of("watch")))
-    print("\n| what | target | measured |\n| --- | --- | --- |")
-    row("one bug against none", "at most 2x", ", ".join(f"{t['buggy'] / t['reference']:.1f}x" for t in times.values()))
-    row("`class --jobs 1` against plain pytest", "3x", f"{mean(each_of('pytest')) / one_job:.1f}x")
-    row(
-        "grader's CPU minus workers'",
-        "at most +0.1 s",
-        ", ".join(f"{g - w:+.2f}" for g, w in zip(grader, workers, strict=True)),
+    heading("times faster than `otter run`", *names)
+    for key in ("grade", "grade, nothing cached", "class, per submission", "check", "watch"):
+        row(key, *(f"{otter / each[key]:.1f}" for each in times))
+    heading("other ratios", *names)
+    line("a class against its resubmission", lambda t: f"{t['class, per submission'] / t['the same, resubmitted']:.1f}")
+    line("two bugs against none", lambda t: f"{t['grade, two bugs'] / t['grade, the reference']:.1f}")
+    line(
+        "seconds that an endless loop adds", lambda t: f"{t['grade, an endless loop'] - t['grade, the reference']:.1f}"
     )
-    row("workers' share of CPU time", "", f"{sum(workers) / sum(workers + grader):.0%}")
-    row("`--jobs 2` against `--jobs 1`", "1.8x", f"{one_job / mean(each_of('jobs 2')):.2f}x")
+    heading("seconds", *names)
+    for key in times[0]:
+        row(key, *(f"{each[key]:.2f}" for each in times))
+    return times
 
 
-def scale(samples: dict[str, Samples], folder: Path) -> None:
-    hw1, hw4 = samples["hw1_returns"], samples["hw4_control"]
-    (small, _), (large, peak) = (
-        seconds_and_megabytes(classes.class_command(hw1, hw1.mixed(n), folder, 2)) for n in (300, 3000)
-    )
-    row("3,000 students against 300", "at most 11x; 500 MB", f"{large / small:.1f}x ({large:.0f} s); {peak:.0f} MB")
-    command = classes.class_command(hw4, hw4.mixed(300), folder, 2)
-    first, again = seconds(command), seconds(command)
-    row("an unchanged class of 300 again", "30x", f"{first / again:.0f}x ({first:.0f} s, then {again:.2f} s)")
-
-
-def others(course: Course, samples: dict[str, Samples], folder: Path) -> None:
-    plots = [
-        seconds(["rlgrade", "plot", name, course.root / "solutions", "--out", folder / "plots"]) for name in samples
-    ]
-    row("plot", "60 s", ", ".join(f"{time:.0f} s" for time in plots))
-    row("release", "", f"{seconds(['rlgrade', 'release', '--out', folder / 'release']):.1f} s")
-    row("a 20 MB hw1 notebook", "", f"{single.large_notebook(samples['hw1_returns'], folder):.2f} s")
-    row("check-solutions", "", f"{seconds(['rlgrade', 'check-solutions']):.0f} s")
+def other_commands(course: Course, folder: Path) -> None:
+    for name in course.assignments:
+        drawing = seconds(["rlgrade", "plot", name, course.root / "solutions", "--out", folder / "plots"])
+        row(f"`plot {name}`", f"{drawing:.0f} s")
+    row("`release`", f"{seconds(['rlgrade', 'release', '--out', folder / 'release']):.1f} s")
+    updating = seconds(["rlgrade", "update", folder / "release/student.zip"], folder / "release/student")
+    row("`update`, without installing", f"{updating:.1f} s")
 
 
 def main() -> None:
-    parts = ["brief", "compare", "scale", "others"]
+    parts = ["otter", "term", "others"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
-    parser.add_argument("--students", type=int, default=40, help="in each class that is compared with the peers")
+    parser.add_argument("--assignment", action="append", metavar="ID")
+    parser.add_argument("--students", type=int, default=16, help="in each class that is compared with Otter")
+    parser.add_argument("--term", type=int, default=300, help="the students in the term that is marked again")
     args, course = parser.parse_args(), load_course()
-    samples, chosen = {name: Samples(each) for name, each in course.assignments.items()}, args.only or parts
+    samples = [Samples(course.assignment(name)) for name in args.assignment or course.assignments]
+    chosen = args.only or parts
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
+        times = against_otter(samples, folder, args.students) if "otter" in chosen else []
         os.environ["RLGRADE_CACHE"] = str(folder / "cache")
-        if "brief" in chosen:
-            brief(samples, folder)
-        if "compare" in chosen:
-            compare(course, samples, folder, args.students)
-        if "scale" in chosen:
-            scale(samples, folder)
+        heading("what", "takes")
+        if "term" in chosen:
+            marking, megabytes = classes.new_costs(course, samples, folder / "term", args.term)
+            row(f"new costs for {args.term} students, with all pages", f"{marking:.1f} s, {megabytes:.0f} MB")
+            if times:
+                grading = mean(each["class, per submission"] for each in times) * len(times) * args.term
+                row("grading them, at the rate above", f"{grading:.0f} s, or {grading / marking:.0f} times that")
         if "others" in chosen:
-            others(course, samples, folder)
+            other_commands(course, folder)
 
 
 if __name__ == "__main__":

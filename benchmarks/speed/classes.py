@@ -1,37 +1,28 @@
 """Many students at a time."""
 
-import tempfile
-import time
 from pathlib import Path
 
 from samples import Samples
-from timing import Command, seconds
+from timing import Command, seconds, seconds_and_megabytes
 
-from rlgrade.course.layout import Course
-from rlgrade.grading.grader import Grader
-from rlgrade.submission.record import Submission
+from rlgrade.course.layout import SETTINGS_FILE, Course
 
 
-def class_command(samples: Samples, sources: list[str], folder: Path, jobs: int) -> Command:
-    place = Path(tempfile.mkdtemp(dir=folder))
-    samples.write(place / "class", sources)
-    return ["rlgrade", "class", place / "class", "--out", place / "out", "--jobs", str(jobs)]
+def times(samples: Samples, folder: Path, students: int) -> dict[str, float]:
+    sources = samples.in_styles(students)
+    command: Command = ["rlgrade", "class", folder / "class", "--out", folder / "term", "--jobs", "1"]
+    samples.write(folder / "class", sources)
+    first = seconds(command)
+    samples.write(folder / "class", [samples.with_one_change(source) for source in sources])
+    return {"class, per submission": first / students, "the same, resubmitted": seconds(command) / students}
 
 
-def per_submission(course: Course, samples: Samples, folder: Path, students: int) -> dict[str, float]:
-    sources, hidden = samples.mixed(students), course.assignment(samples.id).hidden
-    times = {f"jobs {n}": seconds(class_command(samples, sources, folder, n)) / students for n in (1, 2)}
-    pytest: Command = ["pytest", "-q", "-p", "no:cacheprovider", hidden]
-    paths = samples.write(folder, sources[:10])
-    times["pytest"] = sum(seconds([*pytest, f"--submission={path}"], course.root, (0, 1)) for path in paths) / len(
-        paths
-    )
-    with Grader(course) as grader:
-        grader.grade(Submission("", samples.id, source=samples.correct[0]))
-        ours, theirs = time.process_time(), grader.worker_cpu
-        for source in sources:
-            grader.grade(Submission("", samples.id, source=source))
-        return times | {
-            "grader": (time.process_time() - ours) / students,
-            "workers": (grader.worker_cpu - theirs) / students,
-        }
+def new_costs(course: Course, samples: list[Samples], folder: Path, students: int) -> tuple[float, float]:
+    """The seconds and megabytes that it takes to mark a whole term again, and write all its reports."""
+    for each in samples:  # few different files, so that the term is quick to make
+        different = [*each.correct[:1], *each.with_two_bugs(2)]
+        each.write(folder / "class", [different[number % 3] for number in range(students)])
+    seconds(["rlgrade", "class", folder / "class", "--out", folder / "term"])
+    settings = (course.root / SETTINGS_FILE).read_text(encoding="utf-8")
+    (folder / SETTINGS_FILE).write_text(settings.replace("\nslip = 20", "\nslip = 10"), encoding="utf-8")
+    return seconds_and_megabytes(["rlgrade", "class", "--out", folder / "term", "--settings", folder / SETTINGS_FILE])

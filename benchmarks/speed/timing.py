@@ -1,7 +1,6 @@
 """Times whole commands, as a user meets them."""
 
 import os
-import statistics
 import subprocess
 import sys
 import time
@@ -24,10 +23,6 @@ def seconds(command: Command, cwd: Path | None = None, statuses: tuple[int, ...]
     if start(command, cwd).wait() not in statuses:
         raise RuntimeError(f"{command} failed")
     return time.perf_counter() - began
-
-
-def median_seconds(commands: list[Command], cwd: Path | None = None) -> float:
-    return statistics.median(seconds(command, cwd) for command in commands)
 
 
 def seconds_and_megabytes(command: Command) -> tuple[float, float]:
