@@ -197,6 +197,12 @@ def test_a_namesake_who_joins_later_is_someone_else(term):
     assert term.scores() == {"Al B (1)": "100 -", "Al B (3)": "- 70"}
 
 
+def test_last_weeks_worksheet_is_refused(term):
+    sheet = worksheet((1, "Ann A", "a"))
+    term.add(moodle("Ann A", 1, HW1), book=sheet)
+    assert "this assignment's worksheet" in term.add(moodle("Ann A", 2, HW2), book=sheet, status=2)
+
+
 def test_a_moodle_teams_work_counts_for_each_member(term):
     term.add(moodle("Ann A", 1, HW1) | moodle("Bob B", 2, HW1, "add"))
     sheet = worksheet((5, "Ann A", "a", {"Group": "Red"}), (6, "Bob B", "b", {"Group": "Red"}))
@@ -263,3 +269,12 @@ def test_a_folder_of_the_first_format_takes_further_weeks_and_its_own_download(t
     term.add({f"two_102_9_{HW2}.py": work(HW2)})
     assert (term.scores()["two (102)"], term.scores()["four (104)"]) == ("76.5 100", "20 -")
     assert "76.5 to 90 (graded again" in term.add({"two_LATE_102_2_hw1_returns.py": SOLUTION})
+    term.add({"one_LATE_101_1_hw1_returns.py": SOLUTION}, "--assignment", "hw1_returns")
+    assert term.scores()["one (101)"] == "100 -"  # the folder has them as on time, so they had been excused
+
+
+def test_a_moodle_folder_of_the_first_format_keeps_teams_and_participants_apart(term, first_format):
+    grades = (term.out / "grades.csv").read_text(encoding="utf-8")
+    write(term.out, {"grades.csv": grades.replace("one (101)", "Team One (101)")})
+    term.fill(worksheet((5, "Ann A", "a", {"Group": "Team One"}), (101, "Cy C", "c", {"Group": "Blue"})))
+    assert [row["Grade"] for row in term.table("gradebook-filled.csv")] == ["100", ""]

@@ -1,4 +1,4 @@
-"""A term of three weeks on Canvas, from an installed wheel. The class is synthetic, and the sums are in the comments."""
+"""A term of three weeks on Canvas, from an installed wheel. The class is synthetic, and comments give the sums."""
 
 import csv
 import shutil

@@ -26,7 +26,8 @@ def assignment_of_worksheet(term: Term, book: Book) -> str:
 
 def _fits(term: Term, book: Book, assignment: str) -> bool:
     works = term.homeworks[assignment].works.values()
-    return any(book.for_layout("Moodle").rows_of(work.student) for work in works if work.student.id)
+    numbered = (work for work in works if work.layout == "Moodle" or _is_of_unknown_platform(work))
+    return any(book.for_layout("Moodle").rows_of(work.student) for work in numbered)
 
 
 def enrol(term: Term, book: Book, assignments: list[str]) -> None:
@@ -45,6 +46,14 @@ def enrol(term: Term, book: Book, assignments: list[str]) -> None:
 
 def _enrol_participants(term: Term, book: MoodleBook, assignment: str) -> None:
     works, owners = term.homeworks[assignment].works, {}
+    if _fits(term, book, assignment):
+        for work in filter(_is_of_unknown_platform, works.values()):
+            work.layout = "Moodle"
+    elif any(work.layout == "Moodle" for work in works.values()):
+        raise UsageError(
+            f"{book.sheet.path} has none of the participants who handed in {assignment}. Moodle numbers them anew "
+            "for each assignment, so download this assignment's worksheet."
+        )
     for number, row in _own_rows(term, book, assignment).items():
         if not book.team(works[number].student.name):
             seen = row_sighting(book, row, assignment)
@@ -74,7 +83,13 @@ def _own_rows(term: Term, book: Book, assignment: str) -> dict[int, Row]:
 def _rows_of_work(book: Book, work: Work, person: Person) -> list[Row]:
     if not work.student.id and person.student.id:
         return []  # work that was added by hand has been recognised already, and its name may be anything
-    return book.for_layout(work.layout).rows_of(work.student)
+    # Gradescope's ids are the school's own, which is the safe guess.
+    return book.for_layout("Gradescope" if _is_of_unknown_platform(work) else work.layout).rows_of(work.student)
+
+
+def _is_of_unknown_platform(work: Work) -> bool:
+    """The first format kept a student's id, but not where it came from."""
+    return work.layout == "plain" and bool(work.student.id)
 
 
 def _enrol_rest(term: Term, book: Book, assignment: str, owners: dict[int, int], taken: set[int]) -> None:

@@ -15,10 +15,10 @@ import tomlkit
 from rlgrade.classroom import store
 from rlgrade.classroom.gradebook.book import plain_id
 from rlgrade.classroom.out_folder import MANIFEST, first_format_files
-from rlgrade.classroom.records import Student
+from rlgrade.classroom.records import Layout, Student
 from rlgrade.classroom.spreadsheet import number
 from rlgrade.classroom.term.adding import EARLIER_VERSION
-from rlgrade.classroom.term.people import FOLDER_NAME, UNKNOWN_KIND, Sighting, add_person, moodle_kind, note
+from rlgrade.classroom.term.people import UNKNOWN_KIND, Sighting, add_person, moodle_kind, note, sighting
 from rlgrade.classroom.term.record import FOLDER, Contents, GivenFile, Homework, Standing, Term, Work
 from rlgrade.course.layout import Course
 from rlgrade.errors import UsageError
@@ -28,6 +28,8 @@ from rlgrade.zipping import zipped
 
 BACKUP = f"{FOLDER}/earlier-reports.zip"
 NOT_KEPT = "Only the points of this exercise were kept."
+CANVAS_LABEL = re.compile(r"\w+ \(\d+\)")
+"""The other platforms give names as people write them."""
 Cells = dict[str, str]
 
 
@@ -56,17 +58,21 @@ def _unescaped(cell: str) -> str:
 def _term(rows: list[Cells], out: Path, course: Course) -> Term:
     term, saved = Term(), _saved_results(out)
     numbers: dict[str, int] = {}
+    labels = [row["student"] for row in rows if row["id"]]
+    is_from_canvas = bool(labels) and all(CANVAS_LABEL.fullmatch(label) and label == label.lower() for label in labels)
     for row in rows:
         label, name = row["student"], row["assignment"]
         student = Student(label.removesuffix(f" ({row['id']})"), row["id"], group=row["group"], late=bool(row["late"]))
-        ids = {UNKNOWN_KIND: plain_id(student.id), moodle_kind(name): plain_id(student.id)}
-        seen = Sighting(student, ids if student.id else {FOLDER_NAME: student.name})
+        layout: Layout = "Canvas" if is_from_canvas else "plain"
+        seen = sighting(student, layout, [name])
+        if student.id and not is_from_canvas:
+            seen = Sighting(student, dict.fromkeys([UNKNOWN_KIND, moodle_kind(name)], plain_id(student.id)))
         if label not in numbers:
             numbers[label] = add_person(term, seen)
         note(term.people[numbers[label]], seen)
 
         result = _result(row, saved[name], course) if row["earned"] else None
-        work = Work(student, "plain", EARLIER_VERSION, Contents.UNREAD, fault=row["needs_a_look"].partition(": ")[2])
+        work = Work(student, layout, EARLIER_VERSION, Contents.UNREAD, fault=row["needs_a_look"].partition(": ")[2])
         homework = term.homeworks.setdefault(name, Homework({}))
         if result:
             homework.points = {exercise.name: exercise.max_score for exercise in result.exercises}
@@ -142,8 +148,11 @@ def _in_todays_form(exercise: ExerciseResult) -> ExerciseResult:
 def _adjustments(rows: list[Cells]) -> str:
     """An adjustments file that gives one assignment's rows the scores that they have."""
     file: dict[str, Any] = defaultdict(dict)
+    has_penalty = any("% off" in row["adjustment"] for row in rows)
     for row in rows:
         own: dict[str, Any] = {"comment": row["comment"]} if row["comment"] else {}
+        if has_penalty:  # whoever was excused stays so when the download's late marks come in again
+            own["late"] = bool(row["late"])
         penalty = re.match(r"([\d.]+)% off", row["adjustment"])
         percent = float(penalty[1]) if penalty else 0
         if penalty:

@@ -14,7 +14,7 @@ ANONYMOUS = ("anon", "Participant")
 """What Canvas and Moodle call everyone under anonymous marking."""
 FOLDER_NAME = "folder"
 UNKNOWN_KIND = "given"
-"""The kind of an id whose platform is not known, such as the name of a folder."""
+"""The kind of an id whose platform is not known."""
 
 
 @dataclass(frozen=True)
@@ -95,10 +95,10 @@ class _ByResemblance:
         if any(kind.startswith(moodle_kind("")) for kind in seen.ids):
             name = folded(seen.student.name)
             return name not in self._shared and seen.student.name not in ANONYMOUS and is_called(name, person)
-        loose = [person.ids.get(UNKNOWN_KIND), plain_id(person.ids.get(FOLDER_NAME, ""))]
+        folder = plain_id(person.ids.get(FOLDER_NAME, ""))
         if "school" in seen.ids:
-            return seen.ids["school"] in (*loose, person.ids.get("sis"), person.ids.get("login"))
-        return "canvas" in seen.ids and seen.ids["canvas"] in loose
+            return seen.ids["school"] in (folder, *map(person.ids.get, (UNKNOWN_KIND, "sis", "login")))
+        return seen.ids.get("canvas") == folder
 
 
 def add_person(term: Term, seen: Sighting) -> int:
