@@ -145,3 +145,22 @@ def test_one_seed_for_every_reset_is_seen_without_an_rng(seeds, is_stale):
     run = record(as_student(loop), RandomMDP(2, 1, ending=1))
     with pytest.raises(Failure, match="same seed to 8 of its 8") if is_stale else nullcontext():
         run.expect_fresh_seeds()
+
+
+def test_a_table_returned_alone_fails_only_where_the_other_results_are_judged():
+    def reference(env):
+        env.reset()
+        r = env.step(0)[1]
+        return np.full((2, 2), r), [r]
+
+    def judge(only, scale=1):
+        theirs = as_student(lambda env: scale * reference(env)[0])
+        same_loop(theirs, reference, RandomMDP(2, 1, ending=1), returns=("Q", "returns"), only=only)
+
+    judge("Q")
+    with pytest.raises(Failure, match="Q is wrong"):
+        judge("Q", scale=2)
+    for only in (None, "result", "returns"):
+        with pytest.raises(Failure) as failure:
+            judge(only)
+        assert failure.value.symptom == "wrong-shape"
