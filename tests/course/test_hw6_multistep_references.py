@@ -51,16 +51,16 @@ def test_episodes_in_exact_proportion_give_the_targets_values(weighted):
     P[0, :, 1] = P[1, :, 2] = 1
     paths = itertools.product(range(2), repeat=3)
     episodes = [([0, 1, 2, 0], list(actions), list(R[range(3), actions]), True) for actions in paths]
-    V = hw6.off_policy_mc_prediction(episodes, TARGET, np.full((3, 2), 0.5), 0.9, weighted)
-    assert V == close(hw2.policy_evaluation(P, R, TARGET, 0.9, 1e-13))
+    estimates = hw6.off_policy_mc_prediction(episodes, TARGET, np.full((3, 2), 0.5), 0.9, weighted)
+    assert estimates == close(hw2.policy_evaluation(P, R, TARGET, 0.9, 1e-13))
 
 
 @pytest.mark.parametrize("weighted", [True, False])
 def test_on_policy_it_is_every_visit_monte_carlo(weighted):
     env, luck = noisy(), rng()
     episodes = [hw1.rollout(env, lambda s: hw1.sample_action(BEHAVIOUR, s, luck), 100) for _ in range(10)]
-    V = hw6.off_policy_mc_prediction(episodes, BEHAVIOUR, BEHAVIOUR, 0.9, weighted)
-    assert V == close(hw3.mc_prediction(episodes, 3, 0.9, None, False))
+    estimates = hw6.off_policy_mc_prediction(episodes, BEHAVIOUR, BEHAVIOUR, 0.9, weighted)
+    assert estimates == close(hw3.mc_prediction(episodes, 3, 0.9, None, False))
 
 
 def test_example_5_5_is_worth_one_and_the_weighted_estimate_is_exact():

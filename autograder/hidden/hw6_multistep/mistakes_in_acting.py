@@ -47,8 +47,13 @@ def first_draw_for_ever(run: Run, policy: np.ndarray, rng: np.random.Generator) 
 
 @mistake("choose-ignored", OTHER_ALGORITHM, parts.decide)
 def always_greedy(learner: Learner, choose: Choose, s: int) -> int:
-    """You take the best action in place of asking choose, so the agent never explores."""
+    """You take the best action in place of asking choose, so the agent does not explore."""
     return int(learner.table[s].argmax())
+
+
+@always_greedy.also(parts.next_action)
+def greedy_after_the_first_step(learner: Learner, choose: Choose, a: int) -> int:
+    return int(learner.table[learner.run.s_next].argmax())
 
 
 @mistake("choose-wrong-argument", SLIP, parts.row_to_choose_from, each=["the state", "the table"])
@@ -59,8 +64,13 @@ def not_a_row(learner: Learner, s: int, instead: str) -> np.ndarray:
 
 @mistake("sarsa-first-action", SLIP, parts.first_action)
 def starts_with_action_zero(learner: Learner, choose: Choose) -> int:
-    """An episode's first action does not come from choose."""
+    """An episode's first action does not come from choose. Ask it after every reset."""
     return 0
+
+
+@starts_with_action_zero.also(parts.first_action)
+def left_over_from_the_last_episode(learner: Learner, choose: Choose) -> int:
+    return learner.latest_choice if learner.run.episode else parts.decide(learner, choose, learner.run.s)
 
 
 @mistake("sarsa-action-from-old-state", SLIP, parts.next_action)
@@ -85,9 +95,14 @@ def same_action_in_target(learner: Learner, a: int, a_next: int) -> int:
 
 @mistake("sarsa-resample", MISCONCEPTION, parts.action_to_take)
 def chosen_again(learner: Learner, choose: Choose, a: int, a_next: int) -> int:
-    """You choose a next action for the target, then choose again and take another. SARSA must take the action that its
-    target used."""
+    """You call choose twice: for the action in the target, and for the one that you take. SARSA takes the very action
+    that its target used."""
     return a if episodes.is_over(learner.run) else parts.decide(learner, choose, learner.run.s)
+
+
+@chosen_again.also(parts.action_in_target)
+def second_choice_in_the_target(learner: Learner, a: int, a_next: int) -> int:
+    return parts.decide(learner, learner.run.notes["choose"], learner.run.s_next)
 
 
 @mistake("sarsa-stale-action", SLIP, parts.action_to_take)
@@ -116,12 +131,13 @@ def only_the_last_reward(learner: Learner, total: float) -> float:
     return learner.run.r
 
 
-@mistake("returns-of-the-window", SLIP, parts.total_so_far, not_in=["train_sarsa_lambda"])
-def only_the_window(learner: Learner, total: float) -> float:
-    """Your episode returns hold only the last n rewards. They are the sums of all of them."""
+@mistake("returns-of-the-window", SLIP, parts.total_so_far, each=["n", "none"], not_in=["train_sarsa_lambda"])
+def only_the_window(learner: Learner, total: float, kept: str) -> float:
+    """Your episode returns hold only the last n rewards, or none. Add each reward up as it comes, apart from those
+    that you keep for the updates."""
     rewards = learner.run.notes.setdefault(f"rewards of episode {learner.run.episode}", [])
     rewards.append(learner.run.r)
-    return sum(rewards[-learner.n :])
+    return sum(rewards[-learner.n :]) if kept == "n" else 0.0
 
 
 @mistake("returns-count-steps", SLIP, parts.total_so_far)

@@ -18,6 +18,12 @@ def paired_with_next_state(states: Sequence[int], actions: Sequence[int]) -> lis
     return list(zip(states[1:], actions, strict=True))
 
 
+@mistake("is-first-state", SLIP, parts.steps_of)
+def paired_with_first_state(states: Sequence[int], actions: Sequence[int]) -> list[tuple[int, int]]:
+    """You look every action up in the row of the first state. actions[t] was taken in states[t]."""
+    return [(states[0], a) for a in actions]
+
+
 @mistake("is-axes-swapped", SLIP, parts.probability)
 def axes_swapped(policy: np.ndarray, s: int, a: int) -> float:
     """You index the policies by action first. Their rows are states."""
@@ -123,6 +129,18 @@ def first_step_missed(ratios: np.ndarray, initial: float) -> np.ndarray:
 def one_for_each_state(ratios: np.ndarray) -> np.ndarray:
     """Your result has an entry for the last state too. There is one for each action."""
     return np.append(ratios, 1.0)
+
+
+@mistake("is-one-number", MISCONCEPTION, parts.stored_ratios, not_in=["off_policy_mc_prediction"])
+def one_number(ratios: np.ndarray) -> float:
+    """You return only the whole episode's ratio. Each step has its own, from there to the end."""
+    return ratios[0] if len(ratios) else 1.0
+
+
+@mistake("no-steps", SLIP, parts.stored_ratios, symptom="no-steps", not_in=["off_policy_mc_prediction"])
+def needs_a_step(ratios: np.ndarray) -> np.ndarray:
+    """You fail on an episode with no steps. Its result is empty."""
+    return np.append(ratios[:-1], ratios[-1])
 
 
 @mistake("is-integer-array", SLIP, parts.stored_ratios)
@@ -233,11 +251,17 @@ def whole_return(tally: Tally, rewards: list[float]) -> list[float]:
     return returns_of(tally, rewards)[:1] * len(rewards)
 
 
-@mistake("mc-first-for-every", MISCONCEPTION, parts.visit_times, each=["first", "last"])
-def one_visit_each(episode: Episode, which: str) -> Iterable[int]:
-    """You count only one visit to a state in each episode. Every visit counts, repeated ones too."""
-    visits = list(enumerate(episode.states[:-1]))
-    return {s: t for t, s in (reversed(visits) if which == "first" else visits)}.values()
+@mistake("mc-first-for-every", MISCONCEPTION, parts.visit_times)
+def first_visits(episode: Episode) -> Iterable[int]:
+    """You count only the first visit to a state in each episode. Every visit counts."""
+    return [episode.states.index(s) for s in dict.fromkeys(episode.states[:-1])]
+
+
+@mistake("is-repeats-lost", SLIP, parts.visit_times)
+def last_visits(episode: Episode) -> Iterable[int]:
+    """Of a state's visits in one episode, only the last counts. That happens if you skip states already seen, or with
+    `sums[states] += x`, which adds once for a repeated index."""
+    return {s: t for t, s in enumerate(episode.states[:-1])}.values()
 
 
 @mistake("mc-start-only", MISCONCEPTION, parts.visit_times)
@@ -284,6 +308,22 @@ def return_unweighted(tally: Tally, s: int, ratio: float, G: float, when: str) -
     tally.totals[s] += ratio * G if tally.weighted and when == "unless weighted" else G
 
 
+@mistake("is-ratio-on-the-error", MISCONCEPTION, parts.add_to_total)
+def ratio_on_the_error(tally: Tally, s: int, ratio: float, G: float) -> None:
+    """Your running ordinary mean multiplies G - V[s] by the ratio. Its sample is ratio * G: only the return is
+    weighted."""
+    mean = tally.totals[s] / max(tally.divisors[s], 1)
+    tally.totals[s] += ratio * G if tally.weighted else mean + ratio * (G - mean)
+
+
+@mistake("is-running-mean-nan", SLIP, parts.add_to_total)
+def running_mean_of_nothing(tally: Tally, s: int, ratio: float, G: float) -> None:
+    """Your running weighted mean becomes nan when a state's first ratio is 0, as 0 / 0 does. Skip that update."""
+    if tally.weighted and tally.divisors[s] + ratio == 0:
+        tally.divisors[s] = np.nan
+    tally.totals[s] += ratio * G
+
+
 @mistake("is-always-ordinary", MISCONCEPTION, parts.add_to_divisor)
 def always_ordinary(tally: Tally, s: int, ratio: float) -> None:
     """You divide by the number of visits even when weighted is set. The divisor is then the sum of the ratios."""
@@ -315,6 +355,12 @@ def wrong_count(tally: Tally, counted: str) -> np.ndarray:
     return tally.divisors if tally.weighted else np.full(len(tally.divisors), count)
 
 
+@mistake("is-wrong-count", MISCONCEPTION, parts.divisors_of)
+def one_divisor_for_all(tally: Tally) -> np.ndarray:
+    """You divide every state's sum by the same total, over all visits. Each state has its own divisor."""
+    return np.full(len(tally.divisors), tally.divisors.sum())
+
+
 @mistake("is-not-averaged", MISCONCEPTION, parts.divisors_of)
 def not_averaged(tally: Tally) -> np.ndarray:
     """You return the sums of ratio * G, without dividing them."""
@@ -336,3 +382,18 @@ def divisor_floored(totals: np.ndarray, divisors: np.ndarray, floor: float) -> n
 @divisor_floored.also(parts.quotients, each=[1e-8, 1e-9, 1e-10, 1e-12])
 def sum_padded(totals: np.ndarray, divisors: np.ndarray, padding: float) -> np.ndarray:
     return totals / (divisors + padding)
+
+
+@mistake("is-per-decision", OTHER_ALGORITHM, parts.off_policy_mc_prediction)
+def per_decision(episodes: list, target: np.ndarray, behaviour: np.ndarray, gamma: float, weighted: bool) -> np.ndarray:
+    """You weight each reward by the ratios up to its own step, which is per-decision importance sampling. Here the
+    whole return is weighted by the whole product."""
+    tally = Tally(len(target), gamma, weighted)
+    for states, actions, rewards, _ in episodes:
+        G, product = 0.0, 1.0
+        for s, a, r in reversed(list(zip(states, actions, rewards, strict=False))):
+            ratio = target[s, a] / behaviour[s, a]
+            G, product = ratio * (r + gamma * G), ratio * product
+            tally.totals[s] += G
+            parts.add_to_divisor(tally, s, product)
+    return quotients(tally.totals, tally.divisors)

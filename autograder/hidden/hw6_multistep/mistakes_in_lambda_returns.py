@@ -143,6 +143,18 @@ def last_reward_lost(blend: Blend) -> float:
     return blend.later_return if blend.is_last else lambda_target(blend)
 
 
+@mistake("ret-end-missed", SLIP, parts.lambda_target)
+def last_step_missed(blend: Blend) -> float:
+    """Your last return is never filled in, and the earlier ones build on its 0. Check where your loop starts."""
+    return 0.0 if blend.is_last else lambda_target(blend)
+
+
+@mistake("trace-no-gamma", MISCONCEPTION, parts.lambda_target)
+def errors_decay_by_lambda(blend: Blend) -> float:
+    """The later TD errors in your return are weighted by lam alone. Each step further weights them by gamma * lam."""
+    return blend.r + blend.gamma * blend.estimate + blend.lam * (blend.later_return - blend.estimate)
+
+
 # The recursion
 
 
@@ -172,6 +184,16 @@ def longest_return_left_out(
 ) -> np.ndarray:
     longest = lambda_returns(rewards, values, terminated, gamma, 1.0)
     return lambda_returns(rewards, values, terminated, gamma, lam) - lam ** np.arange(len(rewards))[::-1] * longest
+
+
+@mistake("lambda-power", SLIP, parts.lambda_returns, each=["the shorter ones", "all"])
+def weights_one_power_off(
+    rewards: np.ndarray, values: np.ndarray, terminated: bool, gamma: float, lam: float, returns: str
+) -> np.ndarray:
+    """The powers of lam in your weights are one too high. The n-step return has (1 - lam) lam^(n - 1)."""
+    longest = lam ** np.arange(len(rewards))[::-1] * lambda_returns(rewards, values, terminated, gamma, 1.0)
+    shorter = lambda_returns(rewards, values, terminated, gamma, lam) - longest
+    return lam * shorter + longest * (lam if returns == "all" else 1)
 
 
 @mistake("lambda-advantages", MISCONCEPTION, parts.stored_returns, not_in=["n_step_returns"])

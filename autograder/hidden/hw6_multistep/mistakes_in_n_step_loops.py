@@ -9,7 +9,7 @@ from rlgrade.testing import MISCONCEPTION, OTHER_ALGORITHM, SLIP, mistake
 
 from ..parts import episodes, updates
 from . import parts
-from .parts import Entry, Learner, Transition, estimate_at, remember, update_visits
+from .parts import Entry, Learner, Lookahead, Transition, estimate_at, remember, update_visits
 
 PREDICTION = ["n_step_td_prediction"]
 """Its policy is fixed, so a late update changes nothing there. And its table has no actions."""
@@ -183,6 +183,20 @@ def wrong_action(learner: Learner, t: int, which: str) -> Entry:
     latest = learner.steps[-1]
     other = {"latest": latest.entry, "next": latest.next_entry, "after": learner.steps[t].next_entry}[which]
     return learner.steps[t].entry[0], other[1]
+
+
+@mistake("n-step-bootstrap-action", SLIP, parts.target_for, not_in=PREDICTION)
+def own_action_in_the_bootstrap(learner: Learner, t: int) -> float:
+    """You bootstrap from the state reached, but with the action that is being updated. Use the one chosen there."""
+    last, a = learner.steps[-1], learner.steps[t].entry[1]
+    row, ending = learner.table[last.next_entry[0]], (last.terminated, episodes.is_over(learner.run))
+    return parts.n_step_return(Lookahead(t, learner.n, learner.gamma, learner.rewards, lambda time: row[a], *ending))
+
+
+@mistake("sarsa-resample", MISCONCEPTION, parts.estimate_of, not_in=PREDICTION)
+def chosen_for_the_target(learner: Learner, entry: Entry) -> float:
+    """You call choose again for the target. SARSA bootstraps from the very action that it takes next."""
+    return learner.table[entry[0], learner.run.notes["choose"](learner.table[entry[0]])]
 
 
 @mistake("sarsa-is-expected", OTHER_ALGORITHM, parts.estimate_of, not_in=PREDICTION)

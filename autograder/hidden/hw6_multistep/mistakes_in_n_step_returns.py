@@ -8,7 +8,7 @@ import numpy as np
 from rlgrade.testing import MISCONCEPTION, OTHER_ALGORITHM, SLIP, mistake
 
 from . import parts
-from .parts import Lookahead, bootstraps, n_step_return
+from .parts import Lookahead, bootstraps, n_step_return, n_step_returns
 
 LOOPS = ["n_step_td_prediction", "train_n_step_sarsa"]
 
@@ -19,6 +19,11 @@ LOOPS = ["n_step_td_prediction", "train_n_step_sarsa"]
 def n_off_by_one(n: int, shift: int) -> int:
     """You look one step more or fewer than n ahead. The return has n rewards, and then the bootstrap."""
     return n + shift
+
+
+@n_off_by_one.also(parts.steps_ahead)
+def one_fewer_but_at_least_one(n: int) -> int:
+    return max(n - 1, 1)
 
 
 @mistake("n-step-is-one-step", OTHER_ALGORITHM, parts.steps_ahead)
@@ -79,6 +84,12 @@ def one_place_early(look: Lookahead, reached: int) -> Any:
 def one_reward_too_many(look: Lookahead, reached: int) -> Any:
     """Your sum has one reward too many: the one that follows the state that you bootstrap from."""
     return look.rewards[look.t : reached + 1]
+
+
+@mistake("n-step-first-rewards", SLIP, parts.rewards_used)
+def rewards_from_the_start(look: Lookahead, reached: int) -> Any:
+    """Every return takes its rewards from the start of the episode. They start at rewards[t]."""
+    return look.rewards[: reached - look.t]
 
 
 @mistake("n-step-one-reward", MISCONCEPTION, parts.rewards_used, each=["first", "last"])
@@ -147,11 +158,16 @@ def truncation_as_termination(look: Lookahead) -> bool:
     return False
 
 
-@mistake("n-step-truncated-tail", SLIP, parts.bootstraps_after_truncation, each=["exactly n", "fewer than n"])
-def only_some_bootstrap(look: Lookahead, which: str) -> bool:
-    """After a truncation, only some of the returns that reach the last state bootstrap from it. All do, whether they
-    have n rewards or fewer."""
-    return (look.t + look.n == len(look.rewards)) == (which == "exactly n")
+@mistake("n-step-truncated-tail", SLIP, parts.bootstraps_after_truncation)
+def only_full_returns_bootstrap(look: Lookahead) -> bool:
+    """After a truncation, your returns with fewer than n rewards do not bootstrap. They do, from the last state."""
+    return look.t + look.n == len(look.rewards)
+
+
+@mistake("n-step-truncated-tail", SLIP, parts.bootstraps_after_truncation, not_in=LOOPS)
+def only_short_returns_bootstrap(look: Lookahead) -> bool:
+    """After a truncation, the return whose n rewards just reach the last state does not bootstrap from it."""
+    return look.t + look.n > len(look.rewards)
 
 
 @mistake("n-step-no-bootstrap", OTHER_ALGORITHM, parts.bootstraps)
@@ -166,10 +182,10 @@ def terminated_everywhere(look: Lookahead, reached: int) -> bool:
     return not look.terminated
 
 
-@mistake("n-step-masks-early", SLIP, parts.bootstraps, not_in=LOOPS)
-def masks_early(look: Lookahead, reached: int) -> bool:
-    """You take the state before the terminal one to be worth 0 too. With T rewards, the last state is number T."""
-    return bootstraps(look, reached) and not (look.terminated and reached == len(look.rewards) - 1)
+@mistake("n-step-masks-early", SLIP, parts.bootstraps, each=["terminated", "any"], not_in=LOOPS)
+def masks_early(look: Lookahead, reached: int, ending: str) -> bool:
+    """You do not bootstrap from the last state but one. With T rewards, the end is state number T."""
+    return bootstraps(look, reached) and not (reached == len(look.rewards) - 1 and (look.terminated or ending == "any"))
 
 
 @mistake("q-mask-flipped", MISCONCEPTION, parts.bootstraps)
@@ -250,3 +266,18 @@ def one_end_missed(returns: list[float], rewards: np.ndarray, values: np.ndarray
     if returns:
         stored[position] = 0
     return stored
+
+
+@mistake("no-steps", SLIP, parts.stored_returns, symptom="no-steps")
+def needs_a_step(returns: list[float], rewards: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """You fail on an episode with no steps. Its result is empty."""
+    return np.array([*returns[:-1], returns[-1]])
+
+
+@mistake("n-step-tail-dropped", MISCONCEPTION, parts.n_step_returns, each=["left out", "zero"])
+def full_ones_only(
+    rewards: np.ndarray, values: np.ndarray, terminated: bool, n: int, gamma: float, others: str
+) -> np.ndarray:
+    """Steps that have fewer than n rewards left get no return. They use as many as remain."""
+    returns, has_n = n_step_returns(rewards, values, terminated, n, gamma), np.arange(len(rewards)) + n <= len(rewards)
+    return returns[has_n] if others == "left out" else returns * has_n

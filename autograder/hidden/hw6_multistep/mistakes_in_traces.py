@@ -60,10 +60,16 @@ def gamma_on_difference(u: Update) -> float:
     return delta_of(u) + (1 - u.gamma) * u.table[u.entry]
 
 
-@mistake("trace-lambda-in-target", MISCONCEPTION, parts.delta_of, each=["beside gamma", "for gamma"])
-def lambda_in_the_target(u: Update, where: str) -> float:
-    """lam is in your TD error. It belongs only in the decay of the traces."""
-    return delta_of(u._replace(gamma=u.gamma * u.lam if where == "beside gamma" else u.lam))
+@mistake("trace-lambda-in-target", MISCONCEPTION, parts.delta_of)
+def lambda_in_the_target(u: Update) -> float:
+    """Your TD error discounts by gamma * lam. lam belongs only in the decay of the traces."""
+    return delta_of(u._replace(gamma=u.gamma * u.lam))
+
+
+@mistake("trace-lambda-for-gamma", SLIP, parts.delta_of)
+def lambda_for_gamma(u: Update) -> float:
+    """In your TD error, lam stands where gamma belongs. Have the two changed places?"""
+    return delta_of(u._replace(gamma=u.lam))
 
 
 # Marking a visit
@@ -104,6 +110,12 @@ def next_entry_marked(u: Update) -> Any:
 def whole_row_marked(u: Update) -> Any:
     """You mark the traces of all the state's actions. Only that of the action taken is set."""
     return u.entry[0]
+
+
+@mistake("trace-wrong-entry", SLIP, parts.entry_to_mark, each=["(a, s)", "(s, a_next)"], not_in=TD)
+def other_index(u: Update, index: str) -> Any:
+    """You mark the wrong trace. It is Z[s, a]."""
+    return u.entry[::-1] if index == "(a, s)" else (u.entry[0], u.next_entry[1])
 
 
 # The decay

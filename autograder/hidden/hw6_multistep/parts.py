@@ -114,7 +114,8 @@ def returns_of(tally: Tally, rewards: list[float]) -> list[float]:
 
 
 def visit_times(episode: Episode) -> Iterable[int]:
-    return range(len(episode.rewards))
+    """Latest first, as most code goes. The order matters only to a mistaken running mean."""
+    return reversed(range(len(episode.rewards)))
 
 
 def state_visited(episode: Episode, t: int) -> int:
@@ -307,6 +308,7 @@ class Learner:
         self.steps: list[Transition] = []
         self.rewards: list[float] = []
         self.oldest_waiting = 0
+        self.latest_choice = 0
 
 
 Learn = Callable[[Learner, Transition], None]
@@ -374,7 +376,7 @@ def reported_returns(totals: list[float]) -> list[float]:
 
 def control(learner: Learner, n_episodes: int, choose: Choose, learn: Learn) -> Learned:
     run, totals = learner.run, []
-    run.notes["choose"] = choose
+    run.notes["choose"] = choose  # for a mistake that calls it again
     for episode in episode_numbers(n_episodes):
         start_episode(learner, episode)
         a, total = first_action(learner, choose), 0.0
@@ -383,7 +385,7 @@ def control(learner: Learner, n_episodes: int, choose: Choose, learn: Learn) -> 
             a_next, total = next_action(learner, choose, a), total_so_far(learner, total)
             learn(learner, transition(run, (run.s, a), (run.s_next, action_in_target(learner, a, a_next))))
             advance(run)
-            a = action_to_take(learner, choose, a, a_next)
+            a = learner.latest_choice = action_to_take(learner, choose, a, a_next)
         totals.append(total)
     return learner.table, reported_returns(totals)
 

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 from rlgrade.rl.strategies import indices, inner_rates
 from rlgrade.testing import expect_close, grades, same_result
 
+from .no_steps import blaming_the_lack_of_steps
+
 TARGET = np.array([[0.75, 0.25], [0.1, 0.9], [0.6, 0.4]])
 BEHAVIOUR = np.array([[0.5, 0.5], [0.8, 0.2], [0.25, 0.75]])
 CERTAIN = np.array([[1.0, 0.0], [0.0, 1.0], [0.5, 0.5]])
@@ -78,12 +80,19 @@ def test_tiny_probabilities(student, solution, target, behaviour):
     expect_same_ratios(student, solution, target, behaviour, [0, 2, 1, 0, 2], [1, 0, 0, 1])
 
 
+@grades("importance_ratios", weight=0.5)
+def test_shortest_episodes(student, solution):
+    """Episodes of one step, and of none"""
+    expect_same_ratios(student, solution, TARGET, BEHAVIOUR, [1, 0], [1])
+    with blaming_the_lack_of_steps():
+        expect_same_ratios(student, solution, TARGET, BEHAVIOUR, [1], [])
+
+
 @grades("importance_ratios", weight=0.5, slow=True)
-@pytest.mark.parametrize("length, first_state", [(0, 0), (0, 1), (0, 2), (1100, 0)])
-def test_any_length(student, solution, length, first_state):
-    """No steps, and over a thousand"""
+def test_long_episode(student, solution):
+    """An episode of over a thousand steps"""
     # Each policy's own product reaches 0 on the way, while their ratio stays near 1.
-    states, actions = (first_state + np.arange(length + 1)) % 3, np.arange(length) % 2
+    states, actions = np.arange(1101) % 3, np.arange(1100) % 2
     target = np.array([[0.45, 0.55], [0.5, 0.5], [0.6, 0.4]])
     expect_same_ratios(student, solution, target, np.full((3, 2), 0.5), states, actions)
 

@@ -50,7 +50,7 @@ ONCE_THROUGH = Scripted(5, 1, [([0, 1, 2, 3, 4], [1, 2, -3, 4], "terminated")])
 TERMINATED = ("terminated",) * 3
 
 
-@grades(*LOOPS, weight=4)
+@grades(*LOOPS, weight=6)
 @settings(max_examples=6)
 @given(
     env=scripted_envs(most_episodes=3, most_steps=6),
@@ -65,7 +65,7 @@ def test_updates(student, solution, exercise, seed, env, rates):
     expect_same_table(student, solution, exercise, env, len(env.episodes), *rates, seed=seed)
 
 
-@grades(*LOOPS, weight=2)
+@grades(*LOOPS, weight=3)
 @pytest.mark.parametrize(
     "env, n_episodes, n",
     [
@@ -117,7 +117,7 @@ def test_other_tasks(student, solution, exercise, seed, env):
 @pytest.mark.parametrize("ending, n_episodes", [("terminated", 1), ("terminated", 3), ("truncated", 3)])
 def test_episode_returns(student, solution, exercise, seed, ending, n_episodes):
     """episode_returns holds each episode's sum of rewards"""
-    env = Scripted(3, 1, [([0, 1, 2, 0], [1.5, -4, 2.25], ending), ([1, 2], [0.5], ending)])
+    env = Scripted(3, 1, [([0, 1, 2, 0], [1.5, -14, 2.25], ending), ([1, 2], [7.5], ending)])
     args = arguments(exercise, env, n_episodes, 0.25, 0.75, 2, 0.9, seed=seed)
     same_loop(student[exercise], solution[exercise], *args, returns=RESULTS, only="episode_returns")
 
@@ -149,7 +149,7 @@ def test_nothing_carries_over(student, exercise, seed):
     expect_repeatable(lambda: record(student[exercise], *args).result)
 
 
-@grades(*PREDICTION, weight=2, slow=True)
+@grades(*PREDICTION, weight=1.5, slow=True)
 @pytest.mark.parametrize(
     "policy, n_episodes, draws",
     [

@@ -23,7 +23,7 @@ class EpsilonGreedy:
         return self._luck.choice([a for a, value in enumerate(values) if not value < least])
 
 
-@grades("train_sarsa_lambda", weight=2, slow=True, diagnose=False)
+@grades("train_sarsa_lambda", slow=True, diagnose=False)
 def test_learns_the_cliff(student, seed):
     """On the cliff, it finds a short way to the goal in few episodes"""
 

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from rlgrade.rl.strategies import arrays, inner_rates, moderate_kinds
 from rlgrade.testing import grades, same_result
 
+from .no_steps import blaming_the_lack_of_steps
+
 BOTH = ("n_step_returns", "lambda_returns")
 REWARDS, VALUES = np.array([1.0, -2.0, 4.5, 3.0, 7.0]), np.array([5.0, 8.0, -3.0, 2.5, 6.0, 16.0])
 
@@ -85,11 +87,12 @@ def test_other_numbers(student, solution, exercise, rewards, values, terminated)
 
 @grades(*BOTH, weight=0.5)
 @pytest.mark.parametrize("terminated", [True, False])
-@pytest.mark.parametrize("length", [0, 1])
 @pytest.mark.parametrize("n, lam", [(1, 0.9), (3, 0.25)])
-def test_shortest_episodes(student, solution, exercise, length, terminated, n, lam):
-    """Episodes of no steps, and of one"""
-    expect_same_returns(student, solution, exercise, REWARDS[:length], VALUES[: length + 1], terminated, 0.75, n, lam)
+def test_shortest_episodes(student, solution, exercise, terminated, n, lam):
+    """Episodes of one step, and of none"""
+    expect_same_returns(student, solution, exercise, REWARDS[:1], VALUES[:2], terminated, 0.75, n, lam)
+    with blaming_the_lack_of_steps():
+        expect_same_returns(student, solution, exercise, REWARDS[:0], VALUES[:1], terminated, 0.75, n, lam)
 
 
 @grades(*BOTH, weight=0.5, slow=True)
