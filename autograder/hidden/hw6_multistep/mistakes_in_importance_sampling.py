@@ -1,6 +1,7 @@
 """Mistakes in the ratios and in off-policy Monte Carlo. One that inlines the ratios is diagnosed from here too."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -89,6 +90,11 @@ def from_the_start(factors: np.ndarray) -> np.ndarray:
     return np.cumprod(factors)
 
 
+@from_the_start.also(parts.products)
+def from_the_start_to_the_step_before(factors: np.ndarray) -> np.ndarray:
+    return np.cumprod(np.append(1.0, factors))[:-1]
+
+
 @mistake("is-reversed", SLIP, parts.products, each=["the factors", "the products"])
 def reversed_once(factors: np.ndarray, which: str) -> np.ndarray:
     """You reverse once where it takes twice: the steps before the running product, and the result after it."""
@@ -123,6 +129,22 @@ def divided_out(factors: np.ndarray, after_a_zero: float) -> np.ndarray:
 def first_step_missed(ratios: np.ndarray, initial: float) -> np.ndarray:
     """The ratio of step 0 is never filled in. Check where your backward loop stops."""
     return np.where(np.arange(len(ratios)) == 0, initial, ratios)
+
+
+@mistake("is-product-not-reset", SLIP, parts.stored_ratios)
+def product_not_reset(ratios: np.ndarray) -> np.ndarray:
+    """Each step's product goes on from that of the step before. Start it at 1 for every t."""
+    return np.cumprod(ratios)
+
+
+@mistake("is-outer-index", SLIP, parts.importance_ratios, each=["state", "action"])
+def outer_index(target: np.ndarray, behaviour: np.ndarray, states: Any, actions: Any, fixed: str) -> np.ndarray:
+    """In the product for step t, the state or the action stays that of step t. Each factor uses its own step's."""
+    ratios = np.zeros(len(actions))
+    for t in range(len(actions)):
+        pairs = (states[t], actions[t:]) if fixed == "state" else (states[t:-1], actions[t])
+        ratios[t] = np.prod(target[pairs] / behaviour[pairs])
+    return ratios
 
 
 @mistake("is-extra-entry", SLIP, parts.stored_ratios, not_in=["off_policy_mc_prediction"])
@@ -314,6 +336,13 @@ def ratio_on_the_error(tally: Tally, s: int, ratio: float, G: float) -> None:
     weighted."""
     mean = tally.totals[s] / max(tally.divisors[s], 1)
     tally.totals[s] += ratio * G if tally.weighted else mean + ratio * (G - mean)
+
+
+@mistake("is-step-without-ratio", MISCONCEPTION, parts.add_to_total)
+def step_without_ratio(tally: Tally, s: int, ratio: float, G: float) -> None:
+    """Your running weighted mean has the step size 1 / (sum of ratios). This visit's ratio goes on top."""
+    mean = tally.totals[s] / tally.divisors[s] if tally.divisors[s] else 0.0
+    tally.totals[s] += ratio * mean + G - mean if tally.weighted and ratio else ratio * G
 
 
 @mistake("is-running-mean-nan", SLIP, parts.add_to_total)

@@ -9,7 +9,7 @@ from rlgrade.testing import MISCONCEPTION, OTHER_ALGORITHM, SLIP, mistake
 from ..parts import updates
 from . import parts
 from .mistakes_in_n_step_loops import learn_from_whole_returns
-from .parts import Entry, Learner, Transition, Update, decay, delta_of, spread, td_lambda_update
+from .parts import Entry, Learner, Transition, Update, decay, delta_of, sarsa_lambda_update, spread, td_lambda_update
 
 TD = ["td_lambda_prediction"]
 STEP = ["sarsa_lambda_step"]
@@ -177,6 +177,17 @@ def cleared_before_the_last_update(u: Update) -> None:
     td_lambda_update(u)
 
 
+@mistake("trace-terminal-one-entry", SLIP, parts.sarsa_lambda_update, each=["untouched", "updated"])
+def one_entry_at_the_end(u: Update, traces: str) -> None:
+    """On a terminal step you update only Q[s, a]. That error reaches every entry too, by its trace."""
+    if not u.terminated:
+        return sarsa_lambda_update(u)
+    u.table[u.entry] += updates.step_size(u.alpha) * parts.delta_of(u)
+    if traces == "updated":
+        parts.replace(u)
+        parts.decay(u)
+
+
 @mistake("trace-cut-off", SLIP, parts.decay, each=[1e-2, 1e-3, 1e-4])
 def small_traces_dropped(u: Update, threshold: float) -> None:
     """You drop traces once they are small. Keep them all."""
@@ -247,6 +258,13 @@ def traces_untouched(u: Update) -> None:
     u.table[u.entry] += updates.step_size(u.alpha) * parts.delta_of(u)
 
 
+@mistake("trace-one-step", OTHER_ALGORITHM, parts.replace)
+def all_others_cleared(u: Update) -> None:
+    """Each TD error changes only the entry just visited, as in the one-step method. Keep the other traces."""
+    u.traces[...] = 0
+    u.traces[u.entry] = 1
+
+
 @mistake("trace-one-step", OTHER_ALGORITHM, parts.clears_traces)
 def cleared_every_step(learner: Learner) -> bool:
     """Each TD error changes only the entry just visited, as in the one-step method. Traces last for the episode."""
@@ -262,7 +280,7 @@ def one_row_updated(u: Update, delta: float) -> None:
 @mistake("trace-not-in-update", MISCONCEPTION, parts.spread, each=["all", "marked", "all, by the visit's trace"])
 def traces_not_used(u: Update, delta: float, entries: str) -> None:
     """Your entries all move by the same amount. Each moves in proportion to its own trace."""
-    weights = {"all": 1.0, "marked": u.traces > 0}.get(entries, u.traces[u.entry])
+    weights: Any = {"all": 1.0, "marked": u.traces > 0}.get(entries, u.traces[u.entry])
     u.table[...] += updates.step_size(u.alpha) * delta * weights
 
 
