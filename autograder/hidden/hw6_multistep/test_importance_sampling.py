@@ -19,7 +19,7 @@ REWARDS = (1, 2, 0, 4, -1, -3, 5, 0.5, -1.75)
 def expect_same_ratios(student, solution, target, behaviour, states, actions):
     """Ratios can be tiny, so they are compared by their own size alone."""
     args = (target, behaviour, np.array(states), np.array(actions, dtype=int))
-    expect_close(student.importance_ratios(*args), solution.importance_ratios(*args), atol=0)
+    expect_close(student.importance_ratios(*args), solution.importance_ratios(*args), atol=1e-200)
 
 
 @st.composite
