@@ -1,6 +1,7 @@
 """Mistakes in the ratios and in off-policy Monte Carlo. One that inlines the ratios is diagnosed from here too."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,12 @@ from .parts import Episode, Tally, products, quotients, returns_of
 def paired_with_next_state(states: Sequence[int], actions: Sequence[int]) -> list[tuple[int, int]]:
     """You pair each action with the state after it. actions[t] was taken in states[t], and states is one longer."""
     return list(zip(states[1:], actions, strict=True))
+
+
+@mistake("is-first-state", SLIP, parts.steps_of)
+def paired_with_first_state(states: Sequence[int], actions: Sequence[int]) -> list[tuple[int, int]]:
+    """You look every action up in the row of the first state. actions[t] was taken in states[t]."""
+    return [(states[0], a) for a in actions]
 
 
 @mistake("is-axes-swapped", SLIP, parts.probability)
@@ -83,6 +90,11 @@ def from_the_start(factors: np.ndarray) -> np.ndarray:
     return np.cumprod(factors)
 
 
+@from_the_start.also(parts.products)
+def from_the_start_to_the_step_before(factors: np.ndarray) -> np.ndarray:
+    return np.cumprod(np.append(1.0, factors))[:-1]
+
+
 @mistake("is-reversed", SLIP, parts.products, each=["the factors", "the products"])
 def reversed_once(factors: np.ndarray, which: str) -> np.ndarray:
     """You reverse once where it takes twice: the steps before the running product, and the result after it."""
@@ -119,10 +131,38 @@ def first_step_missed(ratios: np.ndarray, initial: float) -> np.ndarray:
     return np.where(np.arange(len(ratios)) == 0, initial, ratios)
 
 
+@mistake("is-product-not-reset", SLIP, parts.stored_ratios)
+def product_not_reset(ratios: np.ndarray) -> np.ndarray:
+    """Each step's product goes on from that of the step before. Start it at 1 for every t."""
+    return np.cumprod(ratios)
+
+
+@mistake("is-outer-index", SLIP, parts.importance_ratios, each=["state", "action"])
+def outer_index(target: np.ndarray, behaviour: np.ndarray, states: Any, actions: Any, fixed: str) -> np.ndarray:
+    """In the product for step t, the state or the action stays that of step t. Each factor uses its own step's."""
+    ratios = np.zeros(len(actions))
+    for t in range(len(actions)):
+        pairs = (states[t], actions[t:]) if fixed == "state" else (states[t:-1], actions[t])
+        ratios[t] = np.prod(target[pairs] / behaviour[pairs])
+    return ratios
+
+
 @mistake("is-extra-entry", SLIP, parts.stored_ratios, not_in=["off_policy_mc_prediction"])
 def one_for_each_state(ratios: np.ndarray) -> np.ndarray:
     """Your result has an entry for the last state too. There is one for each action."""
     return np.append(ratios, 1.0)
+
+
+@mistake("is-one-number", MISCONCEPTION, parts.stored_ratios, not_in=["off_policy_mc_prediction"])
+def one_number(ratios: np.ndarray) -> float:
+    """You return only the whole episode's ratio. Each step has its own, from there to the end."""
+    return ratios[0] if len(ratios) else 1.0
+
+
+@mistake("no-steps", SLIP, parts.stored_ratios, symptom="no-steps", not_in=["off_policy_mc_prediction"])
+def needs_a_step(ratios: np.ndarray) -> np.ndarray:
+    """You fail on an episode with no steps. Its result is empty."""
+    return np.append(ratios[:-1], ratios[-1])
 
 
 @mistake("is-integer-array", SLIP, parts.stored_ratios)
@@ -233,11 +273,17 @@ def whole_return(tally: Tally, rewards: list[float]) -> list[float]:
     return returns_of(tally, rewards)[:1] * len(rewards)
 
 
-@mistake("mc-first-for-every", MISCONCEPTION, parts.visit_times, each=["first", "last"])
-def one_visit_each(episode: Episode, which: str) -> Iterable[int]:
-    """You count only one visit to a state in each episode. Every visit counts, repeated ones too."""
-    visits = list(enumerate(episode.states[:-1]))
-    return {s: t for t, s in (reversed(visits) if which == "first" else visits)}.values()
+@mistake("mc-first-for-every", MISCONCEPTION, parts.visit_times)
+def first_visits(episode: Episode) -> Iterable[int]:
+    """You count only the first visit to a state in each episode. Every visit counts."""
+    return [episode.states.index(s) for s in dict.fromkeys(episode.states[:-1])]
+
+
+@mistake("is-repeats-lost", SLIP, parts.visit_times)
+def last_visits(episode: Episode) -> Iterable[int]:
+    """Of a state's visits in one episode, only the last counts. That happens if you skip states already seen, or with
+    `sums[states] += x`, which adds once for a repeated index."""
+    return {s: t for t, s in enumerate(episode.states[:-1])}.values()
 
 
 @mistake("mc-start-only", MISCONCEPTION, parts.visit_times)
@@ -284,6 +330,29 @@ def return_unweighted(tally: Tally, s: int, ratio: float, G: float, when: str) -
     tally.totals[s] += ratio * G if tally.weighted and when == "unless weighted" else G
 
 
+@mistake("is-ratio-on-the-error", MISCONCEPTION, parts.add_to_total)
+def ratio_on_the_error(tally: Tally, s: int, ratio: float, G: float) -> None:
+    """Your running ordinary mean multiplies G - V[s] by the ratio. Its sample is ratio * G: only the return is
+    weighted."""
+    mean = tally.totals[s] / max(tally.divisors[s], 1)
+    tally.totals[s] += ratio * G if tally.weighted else mean + ratio * (G - mean)
+
+
+@mistake("is-step-without-ratio", MISCONCEPTION, parts.add_to_total)
+def step_without_ratio(tally: Tally, s: int, ratio: float, G: float) -> None:
+    """Your running weighted mean has the step size 1 / (sum of ratios). This visit's ratio goes on top."""
+    mean = tally.totals[s] / tally.divisors[s] if tally.divisors[s] else 0.0
+    tally.totals[s] += ratio * mean + G - mean if tally.weighted and ratio else ratio * G
+
+
+@mistake("is-running-mean-nan", SLIP, parts.add_to_total)
+def running_mean_of_nothing(tally: Tally, s: int, ratio: float, G: float) -> None:
+    """Your running weighted mean becomes nan when a state's first ratio is 0, as 0 / 0 does. Skip that update."""
+    if tally.weighted and tally.divisors[s] + ratio == 0:
+        tally.divisors[s] = np.nan
+    tally.totals[s] += ratio * G
+
+
 @mistake("is-always-ordinary", MISCONCEPTION, parts.add_to_divisor)
 def always_ordinary(tally: Tally, s: int, ratio: float) -> None:
     """You divide by the number of visits even when weighted is set. The divisor is then the sum of the ratios."""
@@ -315,6 +384,12 @@ def wrong_count(tally: Tally, counted: str) -> np.ndarray:
     return tally.divisors if tally.weighted else np.full(len(tally.divisors), count)
 
 
+@mistake("is-wrong-count", MISCONCEPTION, parts.divisors_of)
+def one_divisor_for_all(tally: Tally) -> np.ndarray:
+    """You divide every state's sum by the same total, over all visits. Each state has its own divisor."""
+    return np.full(len(tally.divisors), tally.divisors.sum())
+
+
 @mistake("is-not-averaged", MISCONCEPTION, parts.divisors_of)
 def not_averaged(tally: Tally) -> np.ndarray:
     """You return the sums of ratio * G, without dividing them."""
@@ -336,3 +411,18 @@ def divisor_floored(totals: np.ndarray, divisors: np.ndarray, floor: float) -> n
 @divisor_floored.also(parts.quotients, each=[1e-8, 1e-9, 1e-10, 1e-12])
 def sum_padded(totals: np.ndarray, divisors: np.ndarray, padding: float) -> np.ndarray:
     return totals / (divisors + padding)
+
+
+@mistake("is-per-decision", OTHER_ALGORITHM, parts.off_policy_mc_prediction)
+def per_decision(episodes: list, target: np.ndarray, behaviour: np.ndarray, gamma: float, weighted: bool) -> np.ndarray:
+    """You weight each reward by the ratios up to its own step, which is per-decision importance sampling. Here the
+    whole return is weighted by the whole product."""
+    tally = Tally(len(target), gamma, weighted)
+    for states, actions, rewards, _ in episodes:
+        G, product = 0.0, 1.0
+        for s, a, r in reversed(list(zip(states, actions, rewards, strict=False))):
+            ratio = target[s, a] / behaviour[s, a]
+            G, product = ratio * (r + gamma * G), ratio * product
+            tally.totals[s] += G
+            parts.add_to_divisor(tally, s, product)
+    return quotients(tally.totals, tally.divisors)
