@@ -4,6 +4,7 @@ from rlgrade.envs.bandits import BernoulliBandit, GaussianBandit
 from rlgrade.envs.noisy import NoisyObservations, RandomMDP
 from rlgrade.envs.recorder import Recorder, Spy
 from rlgrade.envs.scripted import Scripted
+from rlgrade.envs.short_corridor import ShortCorridor
 from rlgrade.envs.tabular import Cliff, Corridor, RandomWalk, TableEnv
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "RandomWalk",
     "Recorder",
     "Scripted",
+    "ShortCorridor",
     "Spy",
     "TableEnv",
 ]
