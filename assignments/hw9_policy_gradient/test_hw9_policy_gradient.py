@@ -186,7 +186,7 @@ def test_following_the_policy(student, solution, exercise, episodes, alpha_theta
 def test_is_seeded(student, exercise):
     """All its randomness comes from rng, and nothing carries over from one call to the next"""
     env = Scripted(3, 3, [([0, 1, 2, 1, 0, 2, 2, 1], [1, -2, 1, -1, 2, -1, 0.5], "terminated")], bonus=0.25)
-    expect_seeded_loop(student[exercise], env, features, 2, 10, *step_sizes(exercise, 0.01, 0.1), 0.75, seed=0)
+    expect_seeded_loop(student[exercise], env, features, 2, 10, *step_sizes(exercise, 0.0, 0.1), 0.75, seed=0)
 
 
 @grades(*LOOPS, weight=0.5, diagnose=False)

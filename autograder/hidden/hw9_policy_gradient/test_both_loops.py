@@ -82,7 +82,8 @@ def test_follows_the_policy(student, solution, exercise, seed, states, n_actions
     n_states = max(states) + 1
     env = Scripted(n_states, n_actions, paying(exercise, states, reward))
     args = (env, *one_hot(n_states), n_episodes, *step_sizes(exercise, 0.5), 1.0)
-    expect_same("actions", student, solution, exercise, *args, seed=seed, draws=draws)
+    # Large steps may cancel and leave theta at zero, but for rounding that is relative to those steps.
+    expect_same("actions", student, solution, exercise, *args, seed=seed, draws=draws, atol=1e-9 * abs(reward))
 
 
 @grades(*LOOPS, weight=0.5)
@@ -96,8 +97,9 @@ def test_large_preferences(student, solution, exercise, seed):
 @grades(*LOOPS, weight=0.5, diagnose=False)
 def test_is_seeded(student, exercise, seed):
     """All its randomness comes from rng, and nothing carries over from one call to the next"""
+    # theta stays at zero, or else greedy actions would vary, and seem to come from another generator.
     env = Scripted(3, 3, [([0, 1, 2, 2, 0, 2, 1, 0], [1, -2, 1.5, 0.5, -3, -1, 2], "terminated")], bonus=0.25)
-    expect_seeded_loop(student[exercise], env, *OVERLAPPING, 10, *step_sizes(exercise, 0.01, 0.1), 0.9, seed=seed)
+    expect_seeded_loop(student[exercise], env, *OVERLAPPING, 10, *step_sizes(exercise, 0.0, 0.1), 0.9, seed=seed)
 
 
 def steps_taken(train, env, most_steps, *args):

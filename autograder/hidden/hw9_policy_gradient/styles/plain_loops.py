@@ -1,4 +1,4 @@
-"""Lists, loops and `math`, as a first-year student writes. No function calls another, and actions come from one uniform draw."""
+"""Lists, loops and `math`. No exercise calls another, and each action comes from one uniform draw."""
 
 import math
 
