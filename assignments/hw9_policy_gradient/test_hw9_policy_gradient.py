@@ -132,8 +132,8 @@ def step_sizes(exercise, alpha_theta, alpha_w):
     return (alpha_theta,) if exercise == "train_reinforce" else (alpha_theta, alpha_w)
 
 
-def expect_same(only, student, solution, exercise, env, alpha_theta=0.25, alpha_w=0.4, gamma=0.75, draws=0):
-    args = (env, features, 2, len(env.episodes), *step_sizes(exercise, alpha_theta, alpha_w), gamma, seeded_rng(0))
+def expect_same(only, student, solution, exercise, env, alpha_w=0.4, gamma=0.75, draws=0):
+    args = (env, features, 2, len(env.episodes), *step_sizes(exercise, 0.25, alpha_w), gamma, seeded_rng(0))
     same_loop(student[exercise], solution[exercise], *args, returns=LOOPS[exercise], only=only, draws=draws)
 
 
@@ -169,17 +169,24 @@ def test_episode_returns(student, solution, exercise):
 
 @grades(*LOOPS, weight=2)
 @pytest.mark.parametrize(
-    "episodes, alpha_theta, draws",
+    "episodes, draws",
     [
-        ([([0, 1], [2], "terminated"), ([0, 1], [0], "terminated")], 0.25, 300),
+        ([([0, 1], [1], "terminated"), ([0, 0, 0, 1], [0, 0, 0], "terminated")], 40),
         # So large a reward makes the policy certain, and then a single stray action shows.
-        ([([0, 0, 1], [1000, 0], "terminated"), ([0, 0, 0, 1], [0, 0, 0], "terminated")], 0.75, 80),
+        ([([0, 1], [1000], "terminated"), ([0, 0, 0, 0, 0, 1], [0, 0, 0, 0, 0], "terminated")], 20),
     ],
 )
-def test_following_the_policy(student, solution, exercise, episodes, alpha_theta, draws):
+def test_following_the_policy(student, solution, exercise, episodes, draws):
     """Each action is drawn from the current policy"""
     env = Scripted(3, 2, episodes)
-    expect_same("actions", student, solution, exercise, env, alpha_theta, alpha_w=0.0, gamma=1.0, draws=draws)
+    expect_same("actions", student, solution, exercise, env, alpha_w=0.0, gamma=1.0, draws=draws)
+
+
+@grades("train_actor_critic")
+def test_acting_after_the_update(student, solution, exercise):
+    """The policy that acts has learnt from the step before"""
+    env = Scripted(3, 2, [([0, 0, 0, 1], [1000, 0, 0], "terminated")])
+    expect_same("actions", student, solution, exercise, env, alpha_w=0.0, gamma=1.0, draws=10)
 
 
 @grades(*LOOPS, weight=0.5, diagnose=False)

@@ -6,7 +6,7 @@ from rlgrade.testing import MISCONCEPTION, OTHER_ALGORITHM, SLIP, mistake
 
 from ..parts import episodes
 from . import parts
-from .parts import Actor, Episode, Steps, ascend, episode_returns, preferences_to_act_on, probabilities_to_act_on
+from .parts import Actor, Episode, Steps, ascend, episode_returns, probabilities_to_act_on
 
 # The weights
 
@@ -80,12 +80,6 @@ def epsilon_greedy(actor: Actor, among_ties: str) -> np.ndarray:
     return 0.9 * _greedy_probabilities(actor, among_ties) + 0.1 / len(actor.theta)
 
 
-@mistake("pg-softmax-twice", SLIP, parts.preferences_to_act_on)
-def softmax_twice(actor: Actor) -> np.ndarray:
-    """You draw from the softmax of the probabilities, so the softmax is applied twice."""
-    return parts.softmax(preferences_to_act_on(actor))
-
-
 @mistake("sample-wrong-row", SLIP, parts.preferences_to_act_on)
 def policy_of_the_first_state(actor: Actor) -> np.ndarray:
     """You draw every action from the policy at the episode's first state. Use the current state's features."""
@@ -151,14 +145,6 @@ def gradient_never_cleared(actor: Actor, episode: Episode) -> None:
     notes = actor.run.notes
     notes["gradient"] = notes.get("gradient", 0.0) + parts.reinforce_gradient(actor.theta, *episode)
     parts.ascend(actor, notes["gradient"])
-
-
-@mistake("reinforce-updates-early", MISCONCEPTION, parts.learn_from_episode)
-def update_inside_the_episode(actor: Actor, episode: Episode) -> None:
-    """You update after every step, with the gradient of the episode so far. Update once, when it has ended."""
-    X, actions, rewards, baseline, gamma = episode
-    for n in range(1, len(rewards) + 1):
-        parts.ascend(actor, parts.reinforce_gradient(actor.theta, X[:n], actions[:n], rewards[:n], baseline[:n], gamma))
 
 
 @mistake("reinforce-steps-kept", MISCONCEPTION, parts.new_steps)

@@ -11,6 +11,7 @@ from .parts import Episode, advantages_of, returns_of, score_weights, summed
 from .standardising import USUAL_WAYS, standardised
 
 NO_BASELINE = ["train_reinforce"]
+"""With a zero baseline, some of these do no harm, and some are the same as another mistake."""
 
 # The returns
 
@@ -62,7 +63,7 @@ def own_reward_skipped(rewards: np.ndarray, gamma: float) -> np.ndarray:
     return returns_of(rewards, gamma) - rewards
 
 
-@mistake("ret-last-reward-dropped", SLIP, parts.returns_of)
+@mistake("ret-last-reward-dropped", SLIP, parts.returns_of, not_in=NO_BASELINE)
 def last_reward_dropped(rewards: np.ndarray, gamma: float) -> np.ndarray:
     """The last reward is left out of your returns. Check the end of your range."""
     return returns_of(np.append(rewards[:-1], 0), gamma)

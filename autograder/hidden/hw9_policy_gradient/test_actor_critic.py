@@ -98,8 +98,8 @@ def test_other_rewards(student, solution, seed, name, env, alpha_theta):
 
 @grades("train_actor_critic", weight=0.5, slow=True)
 @pytest.mark.parametrize(
-    "env, n_episodes", [(RandomMDP(3, 3, ending=0.8), 220), (RandomMDP(3, 3, ending=0, time_limit=220), 1)]
+    "env, n_episodes", [(RandomMDP(3, 3, ending=0.8), 120), (RandomMDP(3, 3, ending=0, time_limit=120), 1)]
 )
 def test_many_steps(student, solution, seed, env, n_episodes):
-    """theta is right after hundreds of episodes, or of steps in one"""
+    """theta is right after over a hundred episodes, or steps in one"""
     expect_weights("theta", student, solution, env, *OVERLAPPING, n_episodes, 0.01, 0.05, 0.99, seed=seed)

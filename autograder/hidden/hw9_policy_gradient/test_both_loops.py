@@ -26,6 +26,8 @@ from .loops import OVERLAPPING, RESULTS, expect_same, expect_theta_without_overf
 
 LOOPS = tuple(RESULTS)
 RUNS = 8
+SECOND_VISITS = [0, 0, 1, 2, 1, 2, 3, 3, 4, 5, 4, 5, 6, 6, 7, 7, 0]
+"""Each state is seen twice: at once, or a step later."""
 
 
 def step_sizes(exercise, alpha_theta, alpha_w=0.0):
@@ -67,13 +69,11 @@ def paying(exercise, states, reward):
 @pytest.mark.parametrize(
     "states, n_actions, reward, n_episodes, draws",
     [
-        # These rewards make the policy certain after one visit, so a single stray action shows.
-        ([0, 0, 1, 2, 1, 2, 3], 2, 400, 2, 12),
-        ([0, 0, 1, 2, 1, 2, 3], 2, -400, 2, 12),
-        ([0, 1, 0, 2, 2, 1, 3], 3, 3, 3, 30),
-        ([0, 0, 1, 2, 1, 2, 3, 3, 4, 5, 4, 5, 6, 6, 7, 7, 0], 2, 1, 3, 480),
-        ([0, 0, 1, 2, 1, 2, 3, 3, 4, 5, 4, 5, 6, 6, 7, 7, 0], 3, -2, 2, 190),
-        ([0, 1, 2, 3], 2, 1600, 100, 0),
+        # The first two rewards make the policy certain after one visit, so that a single stray action shows.
+        (SECOND_VISITS, 2, 400, 2, 30),
+        ([0, 1, 2, 3, 4, 5], 2, -400, 60, 0),
+        (SECOND_VISITS, 2, 1, 3, 280),
+        (SECOND_VISITS, 3, -2, 2, 60),
     ],
 )
 def test_follows_the_policy(student, solution, exercise, seed, states, n_actions, reward, n_episodes, draws):

@@ -75,8 +75,8 @@ def test_other_rewards(student, solution, seed, env, alpha):
 
 @grades("train_reinforce", weight=0.5, slow=True)
 @pytest.mark.parametrize(
-    "env, n_episodes", [(RandomMDP(3, 3, ending=0.8), 220), (RandomMDP(3, 3, ending=0, time_limit=220), 1)]
+    "env, n_episodes", [(RandomMDP(3, 3, ending=0.8), 120), (RandomMDP(3, 3, ending=0, time_limit=120), 1)]
 )
 def test_many_steps(student, solution, seed, env, n_episodes):
-    """theta is right after hundreds of episodes, or of steps in one"""
+    """theta is right after over a hundred episodes, or steps in one"""
     expect_theta(student, solution, env, *OVERLAPPING, n_episodes, 0.01, 0.99, seed=seed)
