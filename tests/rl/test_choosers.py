@@ -1,8 +1,10 @@
+import re
+
 import numpy as np
 import pytest
 
 from rlgrade.envs import Chooser, Scripted
-from rlgrade.rl import same_loop
+from rlgrade.rl import record, same_loop
 from rlgrade.testing import Failure, Unjudged
 from rlgrade.testing.tables import Tabled, entry_for
 
@@ -70,3 +72,11 @@ def test_choices_and_values_are_judged_apart(check):
         check(sarsa(gamma=1), sarsa(), only="choices")
     with pytest.raises(Unjudged):
         check(sarsa(asks_again=True), sarsa(), only="result")
+
+
+def test_the_first_wrong_update_says_what_was_chosen_next():
+    with pytest.raises(Failure) as failure:
+        same_loop(as_student(sarsa(gamma=1)), sarsa(), Scripted(2, 3, EPISODES, bonus=0.5), Chooser(3, seed=1))
+    episode, t = (int(re.search(rf"{word} (\d+)", failure.value.in_detail())[1]) for word in ("episode", "step"))
+    run = record(as_student(sarsa()), Scripted(2, 3, EPISODES, bonus=0.5), Chooser(3, seed=1))
+    assert f"    then choose gave {run.episodes[episode][t + 1].a}\n" in failure.value.in_detail()

@@ -1,9 +1,11 @@
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 
 from rlgrade.envs import NoisyObservations, RandomMDP, Scripted
 from rlgrade.errors import GraderFault
-from rlgrade.rl import same_loop
+from rlgrade.rl import record, same_loop
 from rlgrade.rl.playback import Playback
 from rlgrade.testing import Failure, Unjudged, seeded_rng
 
@@ -111,3 +113,35 @@ def test_a_replay_that_never_resets_counts_no_episodes():
     with pytest.raises(Failure, match="too many episodes") as caught:
         Playback(SHORT, [[]], [], print).finish()
     assert caught.value.expected == "0"
+
+
+def test_the_table_is_told_from_traces_that_look_more_like_its_final_state():
+    def with_traces(last_reward_counts):
+        def loop(env):
+            traces, V, done = np.zeros(2), np.zeros(2), False
+            s, _ = env.reset()
+            while not done:
+                traces[s] = 1
+                s, r, done, _, _ = env.step(0)
+                V += r * traces * (last_reward_counts if done else 1)
+            return V
+
+        return loop
+
+    with pytest.raises(Failure) as failure:
+        same_loop(as_student(with_traces(2)), with_traces(1), Scripted(2, 1, [([0, 1, 0], [3, 4], "terminated")]))
+    lines = failure.value.in_detail().splitlines()
+    assert lines[0] == "Its result is right until step 1 of episode 0, which went:"
+    assert "    result = [3.0, 0.0]" in lines
+
+
+@pytest.mark.parametrize("seeds, is_stale", [([None] * 8, False), ([7] + [None] * 7, False), ([7] * 8, True)])
+def test_one_seed_for_every_reset_is_seen_without_an_rng(seeds, is_stale):
+    def loop(env):
+        for seed in seeds:
+            env.reset(seed=seed)
+            env.step(0)
+
+    run = record(as_student(loop), RandomMDP(2, 1, ending=1))
+    with pytest.raises(Failure, match="same seed to 8 of its 8") if is_stale else nullcontext():
+        run.expect_fresh_seeds()

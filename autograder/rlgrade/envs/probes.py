@@ -1,7 +1,7 @@
 """Stand-ins for a Recorder that diagnosis uses, to learn more about a loop that has already failed."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -34,39 +34,69 @@ class Obliging(gym.Wrapper):
 
 
 class Peeker(gym.Wrapper):
-    """Its `log` has, from just before each step, the caller's variables that are tables of this shape."""
+    """Its `log` is that of a TableWatch on the loop that plays it."""
 
     def __init__(self, env: gym.Env, shape: tuple[int, ...]) -> None:
         super().__init__(env)
-        self._shape = shape
-        self.log: list[dict[str, np.ndarray]] = []
+        self._watch = TableWatch(shape)
+
+    @property
+    def log(self) -> list[dict[str, np.ndarray]]:
+        return self._watch.log
 
     def step(self, action: Any) -> Any:
-        self.log.append(callers_tables(self._shape))
+        self._watch.look()
         return self.env.step(action)
+
+
+class TableWatch:
+    """Follows those variables of a loop that are tables of this shape."""
+
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self._shape = shape
+        self._seen: list[dict[str, np.ndarray]] = []
+        self._frames: list[Any] = []
+
+    def look(self) -> None:
+        """Call it from the environment's `step`."""
+        self._frames = list(_callers_frames())
+        self._seen.append(self._tables())
+
+    @property
+    def log(self) -> list[dict[str, np.ndarray]]:
+        """The tables at each look, and as they are now: a frame keeps its variables after it has returned."""
+        return [*self._seen, self._tables()]
+
+    def _tables(self) -> dict[str, np.ndarray]:
+        tables = {}
+        for name, value in _variables_in(self._frames):
+            attributes = {f"{name}.{key}": each for key, each in getattr(value, "__dict__", {}).items()}
+            for place, candidate in {name: value, **attributes}.items():
+                with suppress(TypeError, ValueError):  # it is not made of numbers
+                    if isinstance(candidate, np.ndarray | list) and np.shape(candidate) == self._shape:
+                        tables[place] = np.array(candidate, dtype=float)
+        return tables
 
 
 def callers_variables() -> Iterator[tuple[str, Any]]:
     """The local variables of the loop that has called the engine's environment, and of the functions around it."""
+    return _variables_in(_callers_frames())
+
+
+def _callers_frames() -> Iterator[Any]:
     frame: Any = sys._getframe(1)
     while _is_ours(frame):
         frame = frame.f_back
     while frame and not _is_ours(frame):
+        yield frame
+        frame = frame.f_back
+
+
+def _variables_in(frames: Iterable[Any]) -> Iterator[tuple[str, Any]]:
+    for frame in frames:
         for name, value in frame.f_locals.items():
             yield f"{frame.f_code.co_name}.{name}", value
-        frame = frame.f_back
 
 
 def _is_ours(frame: Any) -> bool:
     return str(frame.f_globals.get("__name__")).startswith("rlgrade.")
-
-
-def callers_tables(shape: tuple[int, ...]) -> dict[str, np.ndarray]:
-    tables = {}
-    for name, value in callers_variables():
-        attributes = {f"{name}.{key}": each for key, each in getattr(value, "__dict__", {}).items()}
-        for place, candidate in {name: value, **attributes}.items():
-            with suppress(TypeError, ValueError):  # it is not made of numbers
-                if isinstance(candidate, np.ndarray | list) and np.shape(candidate) == shape:
-                    tables[place] = np.array(candidate, dtype=float)
-    return tables

@@ -1,6 +1,7 @@
 """Holds a training loop to the reference exactly, whichever random numbers the student's code drew."""
 
 import itertools
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -44,6 +45,13 @@ class Run:
     choices: list[Any]
     """The log of each Chooser among the arguments."""
     memo: dict[str, Any] = field(default_factory=dict)
+
+    def expect_fresh_seeds(self) -> None:
+        """For a run of 8 episodes or more. Fails if nearly every reset got the same seed."""
+        __tracebackhide__ = True
+        most = max(Counter(seed for seed in self.resets if seed is not None).values(), default=0)
+        if most > 0.75 * len(self.resets):
+            raise Failure(f"It passed the same seed to {most} of its {len(self.resets)} resets.", "reseeds")
 
 
 def record(theirs: StudentFunction, *args: Any, attempt: int = 0) -> Run:

@@ -1,6 +1,5 @@
 """Checks that all of a function's randomness comes from `rng`, and that it remembers nothing between calls."""
 
-from collections import Counter
 from typing import Any
 
 import gymnasium as gym
@@ -32,10 +31,7 @@ def expect_seeded_loop(theirs: StudentFunction, env: gym.Env, *args: Any, seed: 
 
     def actions_and_result(attempt: int) -> list[Any]:
         run = record(theirs, env, *args, seeded_rng(seed), attempt=attempt)
-        own_seeds = Counter(own for own in run.resets if own is not None)
-        if own_seeds and max(own_seeds.values()) > 0.75 * len(run.resets):
-            text = f"It passed the same seed to {max(own_seeds.values())} of its {len(run.resets)} resets."
-            raise Failure(text, "reseeds")
+        run.expect_fresh_seeds()
         return [[step.a for steps in run.episodes for step in steps], run.result]
 
     expect_repeatable(lambda: actions_and_result(0))
