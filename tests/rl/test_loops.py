@@ -55,6 +55,15 @@ def test_an_impossible_action_fails_at_once():
         check(dyna_loop(lambda q, epsilon, rng: q.argmin(), n_planning=0), dyna_loop(n_planning=0), epsilon=0.0)
 
 
+def test_an_action_that_is_all_but_impossible_fails_too():
+    def drawing(chances):
+        return dyna_loop(lambda q, epsilon, rng: rng.choice(2, p=chances), n_planning=0)
+
+    check(drawing([1.0, 0.0]), drawing([1.0, 1e-90]))
+    with pytest.raises(Failure, match="probability 0"):
+        check(drawing([0.5, 0.5]), drawing([1.0, 1e-90]))
+
+
 def test_a_wrong_table_leaves_the_actions_unjudged_and_wrong_actions_leave_the_table_right():
     with pytest.raises(Unjudged):
         check(dyna_loop(n_planning=0, masks=False), dyna_loop(n_planning=0), only="actions")

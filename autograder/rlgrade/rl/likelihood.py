@@ -20,6 +20,8 @@ from rlgrade.testing.leniency import leniency
 TILTS = np.array([-5, -2, -0.8, -0.3, -0.12, 0.12, 0.3, 0.8, 2, 5])
 SUSPICION = 4.0
 """Evidence above this is not enough to fail, and earns a look at four times as many draws."""
+NEGLIGIBLE = 1e-20
+"""An action with less chance counts as impossible. A softmax gives such chances where other policies give 0."""
 MOST_TIMES = 16
 CLOSER_LOOK_RUNS = 12
 MOST_OPTIONS_COUNTED = 8

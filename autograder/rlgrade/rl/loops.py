@@ -14,7 +14,7 @@ from rlgrade.envs.chooser import following
 from rlgrade.errors import GraderFault
 from rlgrade.rl.choices import disobedience, expect_same_choices
 from rlgrade.rl.first_error import first_wrong_update
-from rlgrade.rl.likelihood import Draw, expect_likely
+from rlgrade.rl.likelihood import NEGLIGIBLE, Draw, expect_likely
 from rlgrade.rl.outcomes import Branch, matching, revealed_draws
 from rlgrade.rl.playback import Playback
 from rlgrade.rl.recorded import replay_recorded
@@ -214,8 +214,8 @@ class _LoopCheck:
             for t, (step, policy) in enumerate(zip(steps, policies, strict=False)):
                 if policy is None or (t and self._free_after and self._free_after(steps[t - 1])):
                     continue
-                if not policy[step.a] > 0:
-                    possible = [action for action, probability in enumerate(policy) if probability > 0]
+                if not policy[step.a] > NEGLIGIBLE:
+                    possible = [action for action, probability in enumerate(policy) if probability > NEGLIGIBLE]
                     text = f"At step {t} of episode {episode}, in state {step.s}, it took an action of probability 0."
                     raise mismatch(text, step.a, f"one of {possible}")
                 situation = step.s if isinstance(step.s, int | np.integer) else (episode, t)
