@@ -118,7 +118,7 @@ def _compare_numbers(got: Any, expected: np.ndarray, what: str, atol: float) -> 
         others = f", and at {count - 1:,} more" if count > 1 else ""
         where = [int(i) for i in index]
         failure = mismatch(f"Its {what} is wrong at {where}{others}.", np.asarray(got)[index], expected[index])
-    failure.is_about_values = True
+    failure.is_about_values, failure.wrong_numbers = True, theirs[~right]
     raise failure
 
 

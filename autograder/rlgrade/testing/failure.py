@@ -15,6 +15,8 @@ class Failure(AssertionError):
 
     is_about_values = False
     """Whether the result had the right form, and other numbers than the reference's."""
+    wrong_numbers: Any = None
+    """If so, an array of those that differ."""
 
     def __init__(self, text: str, symptom: str | None = None, hint: str = "") -> None:
         super().__init__(text)

@@ -51,7 +51,8 @@ def repairs_for(trials: list[Trial], lineup: Lineup, exercise: str) -> Iterator[
     if "wrong-shape" in symptoms or any(trial.error for trial in trials):
         for id, message, mend in _FORMS:
             yield Suspect(id, SLIP, message, is_general=True, repair=_on_replies(partial(_mended, mend)))
-    yield from _precision(_floats_in(last))
+    wrong = [trial.failure.wrong_numbers for trial in trials if trial.failure and trial.failure.is_about_values]
+    yield from _precision(_floats_in(last), wrong)
 
 
 def _on_replies(changes: Callable[[Reply, Call], Reply]) -> Callable[[Answer], Answer]:
@@ -227,9 +228,11 @@ def _floats_in(exchanges: list[Exchange]) -> list[np.ndarray]:
     return [array[np.abs(array) < 1e9] for array in arrays]
 
 
-def _precision(parts: list[np.ndarray]) -> Iterator[Suspect]:
+def _precision(parts: list[np.ndarray], wrong: list[np.ndarray]) -> Iterator[Suspect]:
     """A loss of precision is suspected only if every wrong number does have that few digits."""
     for numbers in parts:
+        if wrong and not any(np.isin(each, numbers).any() for each in wrong):
+            continue  # this part is right, so its few digits say nothing of another's small errors
         digits = next((n for n in range(MOST_DIGITS + 1) if (numbers.round(n) == numbers).all()), None)
         if digits is not None and digits >= 1:
             message = f"Your result is rounded to {digits} decimals. Return it at full precision."
