@@ -58,10 +58,10 @@ def truncated_episodes(ending):
     return Scripted(3, 2, [([0, 1, 0], [1, 2.5], ending), ([1, 2, 0, 1], [-3, 2, 1], ending)])
 
 
-def expect_same(only, student, solution, exercise, *args, seed, **options):
-    """`args` are those of the loop, without `rng`, and `options` those of `same_loop`."""
+def expect_same(only, student, solution, exercise, *args, seed, draws=0, atol=1e-10):
+    """`args` are those of the loop, without `rng`. `atol` allows for weights that cancel to about zero."""
     theirs, ours = student[exercise], solution[exercise]
-    same_loop(theirs, ours, *args, seeded_rng(seed), returns=RESULTS[exercise], only=only, **options)
+    same_loop(theirs, ours, *args, seeded_rng(seed), returns=RESULTS[exercise], only=only, draws=draws, atol=atol)
 
 
 def expect_theta_without_overflow(student, solution, exercise, *args, seed):

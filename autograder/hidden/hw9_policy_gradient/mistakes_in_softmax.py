@@ -1,5 +1,6 @@
 """Mistakes in the softmax and its score. A function that inlines either is diagnosed from here too."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -71,6 +72,20 @@ def axis_dropped_from_peak(preferences: np.ndarray) -> np.ndarray:
     return preferences.max(axis=-1)
 
 
+@mistake("softmax-fixed-axes", SLIP, parts.along_rows, each=["matrices", "vectors too"], not_in=CALLERS)
+def written_for_matrices(reduce: Callable[..., Any], array: np.ndarray, handles: str) -> np.ndarray:
+    """Your softmax works only for some numbers of axes. It must take any, and work along the last."""
+    if array.ndim == 1 and handles == "vectors too":
+        return reduce(array)
+    return reduce(array, axis=-1)[:, None]
+
+
+@written_for_matrices.also(parts.exponentials)
+def written_for_vectors(preferences: np.ndarray) -> np.ndarray:
+    top = max(preferences)
+    return np.array([math.exp(each - top) for each in preferences])
+
+
 @mistake("softmax-clipped", SLIP, parts.shifted, each=[20, 30, 50, 100, 500, 700], not_in=CALLERS)
 def clipped(preferences: np.ndarray, bound: float) -> np.ndarray:
     """You clip the preferences, which makes large ones equal. Shift them: that changes no probability."""
@@ -121,7 +136,7 @@ def sigmoid(preferences: np.ndarray, sums_to_one: bool) -> np.ndarray:
     return parts.normalised(weights, preferences) if sums_to_one else weights
 
 
-@mistake("softmax-epsilon", SLIP, parts.row_total, each=[1e-8, 1e-6], not_in=CALLERS)
+@mistake("softmax-epsilon", SLIP, parts.row_total, each=[1e-8, 1e-7, 1e-6, 1e-5], not_in=CALLERS)
 def total_with_a_guard(weights: np.ndarray, guard: float) -> np.ndarray:
     """You add a small constant to the sum, so the probabilities fall short of 1. After the shift, the sum is at
     least 1 anyway."""
@@ -262,6 +277,6 @@ def features_left_out(weights: np.ndarray, x: np.ndarray) -> np.ndarray:
     return np.outer(weights, np.ones(len(x)))
 
 
-@features_left_out.also(parts.times_features)
-def weights_alone(weights: np.ndarray, x: np.ndarray) -> np.ndarray:
-    return weights
+@features_left_out.also(parts.times_features, each=["vector", "column"])
+def weights_alone(weights: np.ndarray, x: np.ndarray, form: str) -> np.ndarray:
+    return weights if form == "vector" else weights[:, None]

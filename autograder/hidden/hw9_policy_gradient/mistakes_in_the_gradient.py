@@ -223,6 +223,13 @@ def action_of_another_step(theta: np.ndarray, episode: Episode, t: int, which: s
     return parts.softmax_score(theta, episode.X[t], episode.actions[other])
 
 
+@mistake("pg-stale-probabilities", SLIP, parts.score_at)
+def probabilities_of_the_first_step(theta: np.ndarray, episode: Episode, t: int) -> np.ndarray:
+    """Every score uses the policy's probabilities at the first step. Each step has its own, from X[t]."""
+    probabilities = parts.probabilities_in_score(theta, episode.X[0])
+    return parts.times_features(parts.row_weights(probabilities, episode.actions[t]), episode.X[t])
+
+
 @mistake("pg-step-dropped", SLIP, parts.counted_steps, each=[(1, 0), (0, -1)])
 def step_dropped(n_steps: int, shifts: tuple[int, int]) -> Iterable[int]:
     """The term of the first step, or of the last, is missing from your gradient. Check the ends of your range."""

@@ -1,4 +1,4 @@
-"""Names an overflow however it shows: numpy gives NaN, math.exp raises, and rng.choice refuses the NaN."""
+"""Names an overflow however it shows: numpy gives NaN, plain Python raises, and rng.choice refuses the NaN."""
 
 from contextlib import contextmanager
 
@@ -16,7 +16,7 @@ def naming_overflow(students_numbers):
         if failure.is_about_values:
             overflowed = not np.isfinite(students_numbers()).all()
         else:
-            overflowed = "OverflowError" in failure.text or "contain NaN" in failure.text
+            overflowed = any(words in failure.text for words in ("OverflowError", "ZeroDivisionError", "contain NaN"))
         if overflowed:
             failure.symptom = "overflow"
         raise

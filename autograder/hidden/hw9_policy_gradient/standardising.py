@@ -2,7 +2,7 @@
 
 import numpy as np
 
-USUAL_WAYS = [(1e-8, 1), (1e-8, 2), (1e-9, 1), (0.0, 1)]
+USUAL_WAYS = [(1e-8, 1), (1e-8, 2), (1e-9, 1), (1e-6, 1), (0.0, 1)]
 """What is added to the standard deviation, and the fewest values that are rescaled."""
 
 

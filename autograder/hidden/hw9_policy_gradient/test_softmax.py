@@ -64,7 +64,7 @@ def test_more_axes(student, solution, shape):
 @grades("softmax", weight=0.5)
 @pytest.mark.parametrize(
     "preferences",
-    [[[0.0, 1.0], [1000.0, 1002.0]], [[1e4, 9999.0], [-9997.0, -1e4]], [[[-900.0, -901.0], [3.0, 1.0]]] * 2],
+    [[[0.0, 1.0], [1000.0, 1002.0]], [[1e4, 9999.0], [-9997.0, -1e4]], [[-900.0, -901.0], [3.0, 1.0]]],
 )
 def test_rows_far_apart(student, solution, preferences):
     """One row may be far above another"""
