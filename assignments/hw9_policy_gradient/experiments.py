@@ -18,6 +18,7 @@ CORRIDOR_RUNS, CORRIDOR_EPISODES, CORRIDOR_START = 40, 300, 0.1
 CARTPOLE_RUNS, CARTPOLE_EPISODES, CARTPOLE_STEPS = 5, 200, 200
 PPO_RUNS, PPO_BATCHES, PPO_EPISODES, PPO_EPOCHS, PPO_MINIBATCHES = 3, 25, 8, 10, 8
 PENDULUM_STEPS = 200
+NEARLY_NEVER = 0.005
 PAIRS = np.triu_indices(5)
 
 
@@ -50,7 +51,7 @@ def short_corridor(lab: Lab) -> Figure:
 
 def _corridor_value(chance_of_right: Any) -> np.ndarray:
     """The value of the start, from the Bellman equations. The chance is kept off 0 and 1, which never arrive."""
-    p = np.clip(chance_of_right, 1e-3, 1 - 1e-3)[..., None, None]
+    p = np.clip(chance_of_right, NEARLY_NEVER, 1 - NEARLY_NEVER)[..., None, None]
     moves = np.zeros((2, 4, 4))
     for s, a in np.ndindex(3, 2):
         [(_, s_next, _, _)] = ShortCorridor().P[s][a]
@@ -65,6 +66,8 @@ def _learn_corridor(lab: Lab, alpha: float, has_baseline: bool, seed: int) -> li
     theta, usual_return, chances = np.log([[1 - CORRIDOR_START], [CORRIDOR_START]]), 0.0, []
     for _ in range(CORRIDOR_EPISODES):
         chances.append(float(lab.softmax(theta[:, 0].copy())[1]))
+        if not NEARLY_NEVER < chances[-1] < 1 - NEARLY_NEVER:
+            continue  # it has all but stopped arriving, so the run counts as lost
         actions = (rng.random(env.time_limit) < chances[-1]).astype(int)
         env.reset()
         n_steps, terminated, truncated = 0, False, False
