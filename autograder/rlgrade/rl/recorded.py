@@ -68,4 +68,4 @@ def _policy(choices: list[tuple[float, Any]], env: Any) -> list[float] | None:
     if not hasattr(env.action_space, "n") or not choices:
         return None
     chances = np.bincount([action for _, action in choices], [p for p, _ in choices], env.action_space.n)
-    return list(chances / chances.sum())
+    return list(chances / chances.sum()) if chances.any() else None  # after all but impossible actions, they underflow
