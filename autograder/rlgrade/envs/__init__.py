@@ -5,6 +5,7 @@ from rlgrade.envs.chooser import Chooser
 from rlgrade.envs.noisy import NoisyObservations, RandomMDP
 from rlgrade.envs.recorder import Recorder, Spy
 from rlgrade.envs.scripted import Scripted
+from rlgrade.envs.short_corridor import ShortCorridor
 from rlgrade.envs.tabular import Cliff, Corridor, RandomWalk, TableEnv
 from rlgrade.envs.walks import LongWalk, Loop
 
@@ -21,6 +22,7 @@ __all__ = [
     "RandomWalk",
     "Recorder",
     "Scripted",
+    "ShortCorridor",
     "Spy",
     "TableEnv",
 ]
