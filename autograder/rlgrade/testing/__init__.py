@@ -17,6 +17,7 @@ from rlgrade.testing.mistakes import (
     rewrite,
 )
 from rlgrade.testing.student import in_worker, observe
+from rlgrade.testing.tables import on_reference
 
 __all__ = [
     "MISCONCEPTION",
@@ -43,6 +44,7 @@ __all__ = [
     "mistake",
     "mistakes_in",
     "observe",
+    "on_reference",
     "rewrite",
     "same_result",
     "same_update",

@@ -66,3 +66,10 @@ def _call(function: Callable[..., Any], args: Any, kwargs: Any) -> list[Any]:
     before = [wire.encode(each) for each in watched]
     result = function(*args, **kwargs)
     return [result, [each if wire.encode(each) != old else None for each, old in zip(watched, before, strict=True)]]
+
+
+def on_reference(function: Callable[..., Any], ours: Any, *args: Any) -> Any:
+    """`function(ours, *args)`, as `in_worker` is for the student's code. In a public test it must give plain data."""
+    if isinstance(ours, Tabled):
+        return ours.look_up(function.__name__, args, lambda real: function(real, *copy.deepcopy(args)))
+    return function(ours, *copy.deepcopy(args))

@@ -16,7 +16,7 @@ GENERAL_MISTAKES = {
     *SYMPTOMS,
     *("parameter-ignored", "parameter-flipped", "parameter-confused", "parameters-swapped"),
     *("wrong-sign", "off-by-one", "reversed-result", "fractions-lost", "precision-lost"),
-    *("results-swapped", "extra-results", "transposed", "dict-for-array"),
+    *("results-swapped", "extra-results", "transposed", "dict-for-array", "broadcast-result", "integer-inputs"),
     *("zero-special-case", "one-special-case", "empty-special-case", "single-special-case", "equal-arguments"),
 }
 """The ids that diagnosis gives without a declaration."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from rlgrade.grading.attempt import Attempt
 from rlgrade.grading.diagnosis.conditions import only_when
-from rlgrade.grading.diagnosis.experiments import depends_on, ignored_parameter, uses_other_generator
+from rlgrade.grading.diagnosis.experiments import depends_on, ignored_parameter, updates_a_copy, uses_other_generator
 from rlgrade.grading.diagnosis.repairs import repairs_for
 from rlgrade.grading.diagnosis.retrial import Fit, Retrials
 from rlgrade.grading.diagnosis.search import Search, without
@@ -55,12 +55,12 @@ class _Diagnostician:
         self._trials = _telling_trials(attempt)
         self._failing = [trial for trial in self._trials if trial.failure]
         self._sharpen_symptoms()
-        self._is_constant = is_constant(self._trials)
+        self._is_constant = is_constant(self._trials) and not updates_a_copy(attempt, self._trials)
         suspects = []
         if not self._is_constant:
             known = self._lineup.suspects(attempt.exercise)
             suspects += [each for each in known if not each.is_general]
-            suspects += repairs_for(self._failing, self._lineup, attempt.exercise)
+            suspects += repairs_for(self._trials, self._lineup, attempt.exercise)
             suspects += [each for each in known if each.is_general]
         self._search = Search(retrials, self._lineup, attempt.exercise, self._trials, suspects)
 

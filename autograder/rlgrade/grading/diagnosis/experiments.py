@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rlgrade.grading.attempt import Attempt
+from rlgrade.grading.diagnosis.repairs import written_back
 from rlgrade.grading.diagnosis.suspect import Suspect
 from rlgrade.grading.trial import Trial, answered_by
 from rlgrade.sandbox.worker import wire
@@ -30,6 +31,14 @@ def uses_other_generator(attempt: Attempt, trial: Trial) -> bool:
     again = attempt.run_case(trial.check, trial.case, answer)
     got_further = len(again.exchanges) > len(trial.exchanges)  # a later call may make several runs on one seeding
     return not again.failure or again.failure.symptom == "other-generator" or got_further
+
+
+def updates_a_copy(attempt: Attempt, trials: list[Trial]) -> bool:
+    """Whether a function that seems to do nothing has given its table's name to a new array with other values."""
+    idle = [trial for trial in trials if trial.failure and trial.failure.symptom == "unchanged"][:CALLS_COMPARED]
+    attempt.renew_budget(trials[0].check)
+    ask = written_back(attempt.ask)
+    return any(attempt.worker.alive and ask(trial.exchanges[-1].call).reply.get("changed") for trial in idle)
 
 
 def ignored_parameter(attempt: Attempt, trials: list[Trial], parameters: Sequence[str]) -> Suspect | None:

@@ -15,7 +15,7 @@ from rlgrade.grading.diagnosis.suspects import Lineup
 from rlgrade.grading.trial import Trial
 from rlgrade.rl.recording import episodes_played
 from rlgrade.sandbox.connection import Reply
-from rlgrade.sandbox.worker.calls import on_copies
+from rlgrade.sandbox.worker.calls import on_copies, writing_back
 from rlgrade.testing.conversation import Answer, Call, Exchange
 from rlgrade.testing.mistakes import SLIP
 
@@ -25,8 +25,8 @@ FLOAT32_ERROR = 1e-4
 
 
 def repairs_for(trials: list[Trial], lineup: Lineup, exercise: str) -> Iterator[Suspect]:
-    """Only those that these failing trials give a reason to try."""
-    last = [trial.exchanges[-1] for trial in trials if trial.exchanges]
+    """Only those that the failing trials among these give a reason to try."""
+    last = [trial.exchanges[-1] for trial in trials if trial.exchanges and trial.failure]
     symptoms = {trial.failure.symptom for trial in trials if trial.failure}
 
     def named(symptom: str, repair: Callable[[Answer], Answer]) -> Suspect:
@@ -38,6 +38,10 @@ def repairs_for(trials: list[Trial], lineup: Lineup, exercise: str) -> Iterator[
         yield named("input-changed", _on_copies)
     if "unchanged" in symptoms:
         yield named("copy-updated", _on_replies(_returned_tables))
+        yield named("copy-updated", written_back)
+    places = _places_with(last, "i") & _places_with([each for trial in trials for each in trial.exchanges], "f")
+    if places:
+        yield Suspect("integer-inputs", SLIP, _INTEGERS, is_general=True, repair=partial(_as_floats, places))
     if any(isinstance(arg, Recorder) for exchange in last for arg in exchange.call.args):
         if "array-action" in symptoms:
             yield named("array-action", partial(_obliged, "array action"))
@@ -68,6 +72,31 @@ def _on_copies(answer: Answer) -> Answer:
         # Repeated calls share their arguments, so each would see what the last one did to them.
         exchange = answer(replace(call, function=partial(on_copies, call.function)) if call.times else call)
         return replace(exchange, reply=exchange.reply | {"changed": {}}) if "value" in exchange.reply else exchange
+
+    return repaired
+
+
+def written_back(answer: Answer) -> Answer:
+    return lambda call: answer(replace(call, function=partial(writing_back, call.function)))
+
+
+def _places_with(exchanges: list[Exchange], kind: str) -> set[int]:
+    """The arguments that were arrays of this kind. One that is never a float array holds indices or counts."""
+    return {
+        place
+        for exchange in exchanges
+        for place, arg in enumerate(exchange.call.args)
+        if isinstance(arg, np.ndarray) and arg.dtype.kind == kind
+    }
+
+
+def _as_floats(places: set[int], answer: Answer) -> Answer:
+    def repaired(call: Call) -> Exchange:
+        args = list(call.args)
+        for place, arg in enumerate(args):
+            if place in places and isinstance(arg, np.ndarray) and arg.dtype.kind == "i":
+                args[place] = arg.astype(float)
+        return answer(call.with_args(tuple(args)))
 
     return repaired
 
@@ -129,6 +158,12 @@ def _last_axis_dropped(value: Any) -> Any:
     return value[..., 0] if isinstance(value, np.ndarray) and value.shape[-1:] == (1,) else value
 
 
+def _diagonal(value: Any) -> Any:
+    """Where shapes (n,) and (n, 1) were combined, the entries that were meant are on the diagonal."""
+    is_square = isinstance(value, np.ndarray) and value.ndim == 2 and value.shape[0] == value.shape[1]
+    return np.diagonal(value) if is_square else value
+
+
 def _first_transposed(value: Any) -> Any:
     return value.T if isinstance(value, np.ndarray) else [value[0].T, *value[1:]]
 
@@ -147,9 +182,18 @@ def _dict_as_array(value: Any) -> Any:
 
 
 _TOO_MUCH = "You return more than is asked for. Return only what the docstring names."
+_SQUARE = (
+    "Your result is a square table, with the right numbers on its diagonal. Look for shapes (n,) and (n, 1) that "
+    "broadcast to (n, n), or for an index that takes whole columns."
+)
+_INTEGERS = (
+    "Your function goes wrong when it is given integers in place of floats. A copy of an integer array, or "
+    "zeros_like of one, cannot hold fractions."
+)
 _FORMS: list[tuple[str, str, Callable[[Any], Any]]] = [
     ("wrong-shape", "Your result is inside one list or axis too many.", _only_item),
     ("wrong-shape", "Your result has one axis too many, of length 1.", partial(_in_each_part, _last_axis_dropped)),
+    ("broadcast-result", _SQUARE, partial(_in_each_part, _diagonal)),
     (
         "results-swapped",
         "You return the two things in the wrong order.",

@@ -143,7 +143,7 @@ class Retrials:
             return self._judge_by_sitting(again, mistaken)
         if again.failure.is_about_values or not any(each.alters_reference for each in theory):
             return Fit.CONTRADICTED, again.failure
-        return Fit.EXPLAINED if self._same_last_reply(again, mistaken) else Fit.CONTRADICTED, again.failure
+        return self._fit_of_last_reply(theory, again, mistaken), again.failure
 
     def _run(self, theory: Theory, trial: Trial, mistaken: Solution, recall: bool) -> Trial:
         self._attempt.renew_budget(trial.check)
@@ -183,18 +183,22 @@ class Retrials:
         self.work += 5 * cost_of(own)
         return Fit.UNDECIDED if own.failure else Fit.CONTRADICTED, trial.failure
 
-    def _same_last_reply(self, trial: Trial, mistaken: Solution) -> bool:
+    def _fit_of_last_reply(self, theory: Theory, trial: Trial, mistaken: Solution) -> Fit:
         """Where both crash or give something of the wrong form, the check cannot say that they agree."""
         if not trial.exchanges or any(isinstance(each.reply.get("value"), Opaque) for each in trial.exchanges):
-            return False
+            return Fit.CONTRADICTED
         call, theirs = trial.exchanges[-1].call, trial.exchanges[-1].reply
         if "raised" not in theirs and (theirs.get("logs") or call.times):  # those depend on how it draws
-            return False
+            return Fit.CONTRADICTED
         if any(isinstance(arg, Obliging) for arg in call.args):  # the old gym API crashes all sound code alike
-            return False
+            return Fit.CONTRADICTED
         ours = self._own_reply(mistaken, call)
         parts = ("raised", "text", "value", "changed")
-        return all(is_close(theirs.get(part), ours.get(part)) for part in parts)
+        if all(is_close(theirs.get(part), ours.get(part)) for part in parts):
+            return Fit.EXPLAINED
+        # How a mistake crashes depends on the style of the code, so another crash says nothing against it.
+        is_declared = not any(each.is_general and each.alters_reference for each in theory)
+        return Fit.UNDECIDED if is_declared and "raised" in theirs and "raised" in ours else Fit.CONTRADICTED
 
     def _own_reply(self, mistaken: Solution, call: Call) -> Reply:
         self.work += 1

@@ -4,6 +4,7 @@ import copy
 import inspect
 import pickle
 import random
+import sys
 import traceback
 from collections import deque
 from collections.abc import Callable
@@ -86,6 +87,29 @@ def on_copies(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     return function(
         *(copy.deepcopy(arg) if isinstance(arg, (np.ndarray, *_WATCHED)) else arg for arg in args), **kwargs
     )
+
+
+def writing_back(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """Calls it, and writes into the first argument the array that its first parameter names at the end.
+
+    That makes `w = w + step` count as `w += step`.
+    """
+    code, at_the_end = getattr(function, "__code__", None), []
+
+    def watch(frame: Any, event: str, _: Any) -> None:
+        if event == "return" and frame.f_code is code and frame.f_code.co_argcount:
+            at_the_end[:] = [frame.f_locals.get(frame.f_code.co_varnames[0])]
+
+    usual = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        result = function(*args, **kwargs)
+    finally:
+        sys.setprofile(usual)
+    for given, named_last in zip(args, at_the_end, strict=False):
+        if isinstance(given, np.ndarray) and isinstance(named_last, np.ndarray) and given.shape == named_last.shape:
+            given[...] = named_last
+    return result
 
 
 def take_steps(make: Callable[..., Any], args: Any, steps: Any, state: Any) -> list[Any]:
