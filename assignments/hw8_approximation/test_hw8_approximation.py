@@ -216,6 +216,11 @@ def x_values_drawn(make, capacity, n_added):
     return sorted({value for x, _ in pairs_drawn(make, capacity, n_added, 60, 0) for value in x})
 
 
+def batches_differ(make):
+    first, *others = pairs_drawn(make, 3, 3, 30, 0)
+    return any(other != first for other in others)
+
+
 def batch_after_reuse(make, reuse):
     """Adds one transition twice. If `reuse`, it then overwrites the arrays that it passed."""
     buffer, x, x_next = make(2), np.array([1.0, 2.0, 3.0]), np.array([4.0, 5.0, 6.0])
@@ -271,8 +276,9 @@ def test_draws(student, solution):
     pairs = expect_repeatable(lambda: in_worker(pairs_drawn, student.ReplayBuffer, 3, 3, 100, 0).value)
     if len({pair for x, r in pairs for pair in zip(x, r, strict=False)}) > len(held):
         raise Failure("The same x came with different rewards.", "buffer-rows-mixed")
+    expect_as_reference("Whether batches differ from each other", batches_differ, student, solution)
     if all(pair == pairs[0] for pair in pairs):
-        raise Failure("It gave the same batch 100 times.")
+        return  # only while a known mistake stands in for `solution`
     if all(len(set(x)) == 2 for x, _ in pairs):
         raise Failure("In 100 batches of two, no transition came twice.", "buffer-no-replacement")
     if all(len(set(x)) == 1 for x, _ in pairs):

@@ -4,4 +4,5 @@ from rlgrade.testing import mistakes_in
 
 from ..mistakes import episodes, updates
 
-MISTAKES = mistakes_in(updates, episodes)
+ONLY_IN_TABLES = ("loop-cliff-ends", "q-self-loop-skipped")
+MISTAKES = [each for each in mistakes_in(updates, episodes) if each.id not in ONLY_IN_TABLES]

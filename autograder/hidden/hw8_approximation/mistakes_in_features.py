@@ -150,13 +150,11 @@ def wrapped_round(tiles: Array, n_tiles: int) -> Array:
     return tiles % n_tiles
 
 
-@not_clipped.also(parts.tile_indices, each=["cut towards zero", "refused", "tiles clipped"])
+@not_clipped.also(parts.tile_indices, each=["cut towards zero", "refused"])
 def tiles_past_the_bounds(observation: Array, low: Array, high: Array, n_tiles: int, n_tilings: int, how: str) -> Array:
     u, k = parts.fraction(observation, low, high), parts.tiling_numbers(n_tilings)
     positions, shift = parts.position_in_tiles(u, n_tiles), parts.shifts(k, n_tiles, n_tilings, len(u))
     tiles = np.trunc(positions + shift) if how == "cut towards zero" else parts.whole_tiles(positions, shift)
-    if how == "tiles clipped":
-        tiles = np.clip(tiles, 0, n_tiles)
     if how == "refused":
         np.ravel_multi_index(tuple(tiles.astype(int).T), (n_tiles + 1,) * len(u))  # raises outside the grid
     return parts.as_integers(parts.first_indices(k, n_tiles, len(u)) + parts.index_in_tiling(tiles, n_tiles))

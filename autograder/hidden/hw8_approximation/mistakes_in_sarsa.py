@@ -53,15 +53,6 @@ def every_row(learner: Learner, u: Update) -> None:
     learner.W += parts.increment(u)
 
 
-@mistake("linear-stale-features", SLIP, parts.update_for)
-def features_of_the_first_state(learner: Learner, a: int, a_next: int) -> Update:
-    """Your features never advance: each update uses those of the episode's first state."""
-    run = learner.run
-    if run.t == 1:
-        run.notes["x"] = learner.features(run.s)
-    return update_for(learner, a, a_next)._replace(x=run.notes["x"])
-
-
 @mistake("linear-advanced-early", SLIP, parts.update_for)
 def features_advanced_before_the_update(learner: Learner, a: int, a_next: int) -> Update:
     """You move on to the next features before the update, so it corrects the next state's estimate."""

@@ -23,10 +23,10 @@ def capacity_off_by_one(capacity: int, extra: int) -> int:
     return capacity + extra
 
 
-@mistake("buffer-never-forgets", MISCONCEPTION, parts.room_for)
-def never_full(capacity: int) -> int:
+@mistake("buffer-never-forgets", MISCONCEPTION, parts.store)
+def never_full(buffer: ReplayBuffer, transition: Transition) -> None:
     """Your buffer keeps growing past its capacity. When it is full, the oldest transition goes."""
-    return 10**9
+    buffer.slots.append(transition)
 
 
 @mistake("buffer-wrong-slot", SLIP, parts.slot_to_overwrite, each=["first", "last", "next", "previous", "short lap"])
@@ -180,7 +180,7 @@ def other_order(transitions: list[Transition], positions: str) -> Any:
     return tuple(batches[int(position)] for position in positions)
 
 
-@mistake("buffer-rows-for-batches", SLIP, parts.as_batches)
+@mistake("buffer-rows-for-batches", SLIP, parts.as_batches, alike="wrong-shape")
 def list_of_transitions(transitions: list[Transition]) -> Any:
     """You return a list of transitions. Return five arrays, one for each part of a transition."""
     return transitions

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from rlgrade.testing import expect_close, grades, mismatch, same_result
+from rlgrade.testing import expect_close, grades, in_worker, mismatch, same_result
 
 UNIT_RANGE = [(0, 1)]
 ORDINARY_RANGES = [(-1, 1), (0, 1), (-1.2, 0.6), (-0.07, 0.07), (-8, -2), (2, 10), (-500, 1500)]
@@ -103,13 +103,16 @@ def test_tiles_of_other_types(student, solution, dtype, value):
     same_result(student.tile_indices, solution.tile_indices, *point([value, 5], [0, -3], [7, 8], dtype), 3, 2)
 
 
+def gives_integers(function, *args):
+    return np.asarray(function(*args)).dtype.kind in "iu"
+
+
 @grades("tile_indices", weight=0.5)
 def test_indices_are_integers(student, solution):
     """The indices are integers"""
     args = (*point([0.3, 0.8], [0, 0], [1, 1]), 3, 4)
-    got, expected = student.tile_indices(*args), solution.tile_indices(*args)
-    expect_close(got, expected)
-    if np.asarray(got).dtype.kind not in "iu":
+    same_result(student.tile_indices, solution.tile_indices, *args)
+    if not in_worker(gives_integers, student.tile_indices, *args).value:
         raise mismatch("Its result cannot index an array.", "floats", "integers", "float-indices")
 
 
