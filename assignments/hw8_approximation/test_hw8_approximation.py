@@ -295,7 +295,7 @@ def test_draws(student, solution):
 
 
 ONLINE = np.array([[1.0, 7.0, 2.0], [-4.0, -6.0, -1.5], [9.0, 3.0, 5.0], [0.5, 8.0, 2.5]])
-TARGET = np.array([[6.0, 2.0, 4.0], [-2.0, -3.5, -5.0], [1.0, 3.0, 8.5], [7.5, -1.0, 0.25]])
+TARGET = np.array([[6.0, 2.0, 4.0], [-2.0, -3.5, -5.0], [9.5, 3.0, 12.5], [7.5, -1.0, 0.25]])
 
 
 def expect_targets(student, solution, exercise, terminated, gamma):
