@@ -55,13 +55,17 @@ class _Diagnostician:
         self._trials = _telling_trials(attempt)
         self._failing = [trial for trial in self._trials if trial.failure]
         self._sharpen_symptoms()
-        self._is_constant = is_constant(self._trials) and not updates_a_copy(attempt, self._trials)
+        self._is_constant = is_constant(self._trials)
+        only_seems_idle = self._is_constant and updates_a_copy(attempt, self._trials)
+        self._is_constant = self._is_constant and not only_seems_idle
         suspects = []
         if not self._is_constant:
             known = self._lineup.suspects(attempt.exercise)
             suspects += [each for each in known if not each.is_general]
             suspects += repairs_for(self._trials, self._lineup, attempt.exercise)
             suspects += [each for each in known if each.is_general]
+        if only_seems_idle:  # a step size of 0 would account for that too
+            suspects = [each for each in suspects if each.ignores is None]
         self._search = Search(retrials, self._lineup, attempt.exercise, self._trials, suspects)
 
     def diagnose(self) -> Diagnosis:

@@ -183,7 +183,7 @@ def _dict_as_array(value: Any) -> Any:
 
 _TOO_MUCH = "You return more than is asked for. Return only what the docstring names."
 _SQUARE = (
-    "Your result is a square table, with the right numbers on its diagonal. Look for shapes (n,) and (n, 1) that "
+    "Your result is a square table, of which only the diagonal is wanted. Look for shapes (n,) and (n, 1) that "
     "broadcast to (n, n), or for an index that takes whole columns."
 )
 _INTEGERS = (

@@ -143,7 +143,10 @@ class Retrials:
             return self._judge_by_sitting(again, mistaken)
         if again.failure.is_about_values or not any(each.alters_reference for each in theory):
             return Fit.CONTRADICTED, again.failure
-        return self._fit_of_last_reply(theory, again, mistaken), again.failure
+        # What a wrong axis or index does to a case that it does not fit depends on the style of the code.
+        is_declared = not any(each.is_general and each.alters_reference for each in theory)
+        if_it_crashes = Fit.UNDECIDED if is_declared and trial.failure else Fit.CONTRADICTED
+        return self._fit_of_last_reply(again, mistaken, if_it_crashes), again.failure
 
     def _run(self, theory: Theory, trial: Trial, mistaken: Solution, recall: bool) -> Trial:
         self._attempt.renew_budget(trial.check)
@@ -183,7 +186,7 @@ class Retrials:
         self.work += 5 * cost_of(own)
         return Fit.UNDECIDED if own.failure else Fit.CONTRADICTED, trial.failure
 
-    def _fit_of_last_reply(self, theory: Theory, trial: Trial, mistaken: Solution) -> Fit:
+    def _fit_of_last_reply(self, trial: Trial, mistaken: Solution, if_it_crashes: Fit) -> Fit:
         """Where both crash or give something of the wrong form, the check cannot say that they agree."""
         if not trial.exchanges or any(isinstance(each.reply.get("value"), Opaque) for each in trial.exchanges):
             return Fit.CONTRADICTED
@@ -196,9 +199,8 @@ class Retrials:
         parts = ("raised", "text", "value", "changed")
         if all(is_close(theirs.get(part), ours.get(part)) for part in parts):
             return Fit.EXPLAINED
-        # How a mistake crashes depends on the style of the code, so another crash says nothing against it.
-        is_declared = not any(each.is_general and each.alters_reference for each in theory)
-        return Fit.UNDECIDED if is_declared and "raised" in theirs and "raised" in ours else Fit.CONTRADICTED
+        has_crashed = ours.get("raised") not in (None, GraderFault.__name__)  # a table may just lack this call
+        return if_it_crashes if has_crashed else Fit.CONTRADICTED
 
     def _own_reply(self, mistaken: Solution, call: Call) -> Reply:
         self.work += 1

@@ -54,6 +54,10 @@ class Search:
             self._visited.clear()
             self._work_limit = self.retrials.work + WORK_FOR_EACH_WAY
             theory = way()
+            if theory is not None and [each.symptom for each in theory] == ["wrong-shape"]:
+                # That excuses every case unseen, and two mistakes may account for the values as well.
+                self._work_limit = self.retrials.work + WORK_FOR_EACH_WAY
+                theory = self._complete_pair() or theory
             if theory is not None:
                 return self._without_needless(theory)
         return None
@@ -96,9 +100,17 @@ class Search:
         for pair in self._pairs(()) if probe else ():
             if self.retrials.work > self._work_limit:
                 break
-            if self.is_complete(pair) and probe and self.retrials.fit(pair, probe) is Fit.EXPLAINED:
+            is_answer = self.is_complete(pair) and probe and self.retrials.fit(pair, probe) is Fit.EXPLAINED
+            if is_answer and self._are_both_seen((), pair):
                 return pair
         return None
+
+    def _are_both_seen(self, theory: Theory, pair: Theory) -> bool:
+        """Each accounts for some case. One that only makes cases undecided has no evidence for it."""
+        fit, larger = self.retrials.fit, theory + pair
+        return all(
+            any(fit(larger, trial) is Fit.EXPLAINED for trial in self.misfits(without(larger, each))) for each in pair
+        )
 
     def _pairs(self, theory: Theory) -> Iterator[Theory]:
         declared = [each for each in self._addable(theory) if not each.is_general or not each.alters_reference]
@@ -131,8 +143,9 @@ class Search:
                 yield (*theory, excuse)
         first = self._first_probe(theory)
         if with_pairs and first:
-            pairs = self._pairs(theory)
-            yield from (theory + pair for pair in pairs if self._accounts_for(theory, pair, first, is_optional=True))
+            for pair in self._pairs(theory):
+                if self._accounts_for(theory, pair, first, is_optional=True) and self._are_both_seen(theory, pair):
+                    yield theory + pair
 
     def _best_first(self, theory: Theory, additions: list[tuple[Suspect]], probe: Trial) -> Iterator[Theory]:
         """One that completes the theory comes before any that would need more."""
