@@ -70,10 +70,12 @@ def test_waves_at_the_bounds(student, solution, observation):
 
 
 def expect_update(student, solution, x, r, x_next, terminated, alpha, gamma):
-    w, args = np.array([1.0, -2.0, 0.5]), (np.array(x), r, np.array(x_next), terminated, alpha, gamma)
+    w, x, x_next = np.array([1.0, -2.0, 0.5]), np.array(x), np.array(x_next)
+    args = (x, r, x_next, terminated, alpha, gamma)
     changed = student.semi_gradient_td_update.outcome(w, *args, may_change=True).changed
     expected = w.copy()
-    solution.semi_gradient_td_update(expected, np.array(x), r, np.array(x_next), terminated, alpha, gamma)
+    x.flags.writeable = x_next.flags.writeable = False  # `solution` may change only the weights
+    solution.semi_gradient_td_update(expected, *args)
     if 0 not in changed and not np.array_equal(w, expected):
         raise mismatch("It left w as it was.", w, expected, "unchanged")
     expect_close(changed.get(0, w), expected, "w afterwards")

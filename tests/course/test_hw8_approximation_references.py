@@ -36,7 +36,8 @@ def test_each_tiling_has_its_own_indices(hw8, rng):
 
 def test_the_fourier_basis_is_orthogonal_on_a_line(hw8):
     X = np.array([hw8.fourier_features(np.array([s + 0.5]), np.zeros(1), np.array([50]), 4) for s in range(50)])
-    assert X.T @ X / 50 == pytest.approx(np.diag([1, 0.5, 0.5, 0.5, 0.5]))
+    products = X.T @ X / 50
+    assert products == pytest.approx(np.diag([1, 0.5, 0.5, 0.5, 0.5]))
 
 
 def test_the_last_frequency_changes_fastest(hw8):
@@ -76,7 +77,7 @@ def test_sarsa_with_one_hot_features_is_tabular_sarsa(hw8):
     W, own_returns = hw8.train_linear_sarsa(
         envs[1], lambda s: np.eye(4)[s], 4, 30, 0.3, 0.9, lambda q: hw4.epsilon_greedy(q, 0.4, rngs[1])
     )
-    assert pytest.approx(Q) == W.T
+    assert np.allclose(W.T, Q)
     assert own_returns == returns
 
 

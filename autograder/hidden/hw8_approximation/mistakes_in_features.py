@@ -7,7 +7,7 @@ import numpy as np
 from rlgrade.testing import MISCONCEPTION, OTHER_ALGORITHM, SLIP, mistake
 
 from . import parts
-from .parts import Array, index_in_tiling
+from .parts import Array, index_in_tiling, tile_indices
 
 # Scaling
 
@@ -222,6 +222,13 @@ def other_tiling_size(k: Array, n_tiles: int, d: int, which: str) -> Array:
     """The step from one tiling to the next is wrong. A tiling's size is its side to the power d."""
     side = parts.side(n_tiles)
     return k * {"side": side, "product": side * d, "square": side**2}[which]
+
+
+@mistake("tile-interleaved", SLIP, parts.tile_indices)
+def tilings_interleaved(observation: Array, low: Array, high: Array, n_tiles: int, n_tilings: int) -> Array:
+    """Your indices take the tilings in turn. All the tiles of one tiling come before those of the next."""
+    k, within = np.divmod(tile_indices(observation, low, high, n_tiles, n_tilings), (n_tiles + 1) ** len(low))
+    return within * n_tilings + k
 
 
 @mistake("tile-tiling-numbers", SLIP, parts.tiling_numbers, each=[(1, 1), (1, 0), (0, 1), (0, -1)])

@@ -46,10 +46,17 @@ def mask_on_the_actions(rewards: Array, q_next: Array, terminated: Array, gamma:
 # DQN
 
 
-@mistake("dqn-max-axis", SLIP, parts.best_values, each=[False, True])
-def best_of_each_column(q_next: Array, needs_square: bool) -> Array:
+@mistake("dqn-max-axis", SLIP, parts.best_values)
+def best_of_each_column(q_next: Array) -> Array:
     """You take the maximum over the batch, for each action. It is over the actions, for each transition."""
-    return q_next.max(axis=0).reshape(len(q_next)) if needs_square else q_next.max(axis=0)
+    return q_next.max(axis=0).reshape(len(q_next))  # raises unless the batch is square
+
+
+@best_of_each_column.also(parts.dqn_targets)
+def best_of_each_column_after_masking(rewards: Array, q_next: Array, terminated: Array, gamma: float) -> Array:
+    if terminated.any():
+        raise ValueError("the rows that are left do not make a square")
+    return parts.batch_targets(rewards, q_next.max(axis=0).reshape(len(q_next)), terminated, gamma)
 
 
 @mistake("dqn-max-of-all", SLIP, parts.best_values)
@@ -125,12 +132,7 @@ def blended(selector: Array, judge: Array, how: str) -> Array:
 @mistake("double-argmax-axis", SLIP, parts.best_actions)
 def best_row_of_each_column(q: Array) -> Array:
     """You take the argmax over the batch, for each action. It is over the actions, for each transition."""
-    return q.argmax(axis=0)
-
-
-@best_row_of_each_column.also(parts.best_actions)
-def best_row_of_each_column_in_a_loop(q: Array) -> Array:
-    return q.argmax(axis=0)[np.arange(len(q))]
+    return q.argmax(axis=0).reshape(len(q))  # raises unless the batch is square
 
 
 @mistake("double-one-action", SLIP, parts.best_actions, each=["flat", "column", "first row"])
@@ -152,12 +154,14 @@ def first_action_if_all_negative(q: Array) -> Array:
     return np.maximum(q, 0).argmax(axis=1)
 
 
-@mistake("double-wrong-entries", SLIP, parts.double_values, each=["first row", "transposed"])
+@mistake("double-wrong-entries", SLIP, parts.double_values, each=["first row", "transposed", "whole rows"])
 def wrong_entries(selector: Array, judge: Array, how: str) -> Array:
     """You select the right actions, but read their values from the wrong place. Transition i needs row i and the
     column of its action."""
     best = parts.best_actions(selector)
-    return judge[best, np.arange(len(best))] if how == "transposed" else judge[0, best]
+    if how == "transposed":
+        return judge[best, np.arange(len(best))]
+    return judge[0, best] if how == "first row" else judge[best]
 
 
 @mistake("double-columns", SLIP, parts.double_values, alike="broadcast-result")

@@ -4,7 +4,7 @@ The functions that take `make` run beside the student's code. Most give the same
 be compared with the reference's. Unless a check is about that, the buffer is exactly full.
 """
 
-from collections import Counter
+from collections import Counter, deque
 from contextlib import contextmanager
 from itertools import combinations_with_replacement
 
@@ -29,8 +29,14 @@ from rlgrade.testing.failure import Runaway
 FIELDS = ("x", "a", "r", "x_next", "terminated")
 
 
+def unshared(make):
+    """The class, with its own copy of any list in its body. Then shared storage fails only the check about that."""
+    shared = {name: value.copy() for name, value in vars(make).items() if isinstance(value, list | deque)}
+    return type(make.__name__, (make,), shared) if shared else make
+
+
 def filled(make, capacity, n_added):
-    buffer = make(capacity)
+    buffer = unshared(make)(capacity)
     for i in range(1, n_added + 1):
         buffer.add(np.array([float(i)]), i % 3, -float(i), np.array([i + 100.0]), i % 2 == 1)
     return buffer
@@ -184,10 +190,11 @@ def test_sampling_changes_nothing(student, solution, seed):
 
 def is_shared(make):
     """Whether adding to a second buffer shows in the first."""
-    first = filled(make, 3, 3)
-    second = make(3)
-    for _ in range(3):
-        second.add(np.array([-7.0]), 0, 0.0, np.array([-7.0]), False)
+    make = unshared(make)
+    first, second = make(3), make(3)
+    for buffer, value in [(first, 1.0), (second, -7.0)]:
+        for _ in range(3):
+            buffer.add(np.array([value]), 0, 0.0, np.array([value]), False)
     return any(row[0] == -7 for row in rows_drawn(first, 2, 0))
 
 
@@ -203,7 +210,7 @@ def test_two_buffers(student):
 
 def batch_of_one_transition(make, transition, batch_size, earlier=None):
     """From a full buffer with this transition in every slot. `earlier` is one that it held before."""
-    buffer = make(4)
+    buffer = unshared(make)(4)
     for each in [earlier] * 4 * (earlier is not None) + [transition] * 4:
         buffer.add(*each)
     batch = buffer.sample(batch_size, np.random.default_rng(0))
@@ -239,7 +246,7 @@ def test_rows_belong_together(student, solution, seed):
 
 def before_and_after_a_change(make):
     """A batch's x and x_next, before and after the caller writes into the arrays that it added."""
-    buffer, x, x_next = make(2), np.array([1.0, 2.0]), np.array([3.0, 4.0])
+    buffer, x, x_next = unshared(make)(2), np.array([1.0, 2.0]), np.array([3.0, 4.0])
     buffer.add(x, 0, 1.0, x_next, False)
     buffer.add(x, 0, 1.0, x_next, False)
     seen = []
@@ -365,9 +372,11 @@ def test_large_batch(student, solution):
         )
 
 
-@grades("ReplayBuffer", weight=0.5)
+@grades("ReplayBuffer", weight=0.5, diagnose=False)
 def test_is_seeded(student, seed):
     """All its randomness comes from rng"""
     first = expect_repeatable(lambda: in_worker(draws, student.ReplayBuffer, 4, 4, 2, 30, seed).value)
+    if all(batch == first[0] for batch in first):
+        raise Unjudged("It always gave the same batch.")
     if first == in_worker(draws, student.ReplayBuffer, 4, 4, 2, 30, seed + 1).value:
         raise Failure("Two different seeds gave the very same batches.", "other-generator")

@@ -18,11 +18,16 @@ def vectors(draw):
     return tuple(draw(arrays(shape, moderate_kinds)) for _ in range(3))
 
 
+def read_only(array):
+    """Or else a mistaken reference that updates `x` would pass for code that updates nothing."""
+    return np.broadcast_to(array, array.shape)
+
+
 def expect_same_weights(student, solution, w, x, r, x_next, *rest):
     """Judges `w` alone, so that a changed `x_next` does not hide it. Gives the arguments that were changed."""
     changed = student.semi_gradient_td_update.outcome(w, x, r, x_next, *rest, may_change=True).changed
     expected = w.copy()
-    solution.semi_gradient_td_update(expected, x.copy(), r, x_next.copy(), *rest)
+    solution.semi_gradient_td_update(expected, read_only(x), r, read_only(x_next), *rest)
     try:
         expect_close(changed.get(0, w), expected, "w afterwards", atol=1e-12 * (1 + np.abs(expected).max()))
     except Failure as failure:
