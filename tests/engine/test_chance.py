@@ -43,7 +43,7 @@ def test_the_replay_martingale_has_mean_one():
     assert total == pytest.approx(1)
 
 
-def test_all_five_assignments_stay_within_the_number_of_comparisons(course, grader, monkeypatch):
+def test_all_assignments_stay_within_the_number_of_comparisons(course, grader, monkeypatch):
     """Each comparison is counted as often as it could be repeated on more draws."""
     counted, by_count, by_martingale = [], chance.evidence, likelihood.evidence
 

@@ -31,9 +31,9 @@ def save(file, text):
     file.with_name(".swap").replace(file)
 
 
-def test_each_save_checks_the_assignment_that_changed(hw1, solved):
+def test_each_save_checks_the_assignment_that_changed(course, hw1, solved):
     with watching() as process:
-        assert len(next_check(process)) == 5
+        assert list(next_check(process)) == list(course.assignments)
         save(hw1, "def discounted_return(:\n")
         assert "line 1" in next_check(process)["hw1_returns"]["problem"]
         save(hw1, solved)

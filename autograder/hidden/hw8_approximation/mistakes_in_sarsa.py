@@ -14,7 +14,7 @@ from .parts import Array, Learned, Learner, Update, update_for
 # The values in an update
 
 
-@mistake("linear-stale-value", MISCONCEPTION, parts.apply)
+@mistake("linear-stale-value", SLIP, parts.apply)
 def value_from_before_the_last_update(learner: Learner, u: Update) -> None:
     """You reuse the action value from when you chose the action. The update since then has changed it, so read it from
     the current W."""

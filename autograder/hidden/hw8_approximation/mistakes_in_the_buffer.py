@@ -130,7 +130,7 @@ def one_list_for_all() -> list[Transition]:
 # What a batch holds
 
 
-@mistake("buffer-keeps-references", MISCONCEPTION, parts.own_copy, symptom="buffer-keeps-references")
+@mistake("buffer-keeps-references", SLIP, parts.own_copy, symptom="buffer-keeps-references")
 def not_copied(x: Array) -> Array:
     """You store the caller's own array, so a transition changes when the caller reuses it. Store a copy: np.asarray
     does not make one."""

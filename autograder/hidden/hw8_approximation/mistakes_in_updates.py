@@ -76,7 +76,7 @@ def doubled_step(u: Update) -> float:
     return 2 * updates.step_size(u.alpha)
 
 
-@mistake("td-error-recomputed", MISCONCEPTION, parts.learn, each=[True, False])
+@mistake("td-error-recomputed", SLIP, parts.learn, each=[True, False])
 def error_for_each_weight(u: Update, target_too: bool) -> None:
     """You work out the error again for each weight, after earlier ones have changed. Work it out once."""
     target = parts.target_of(u)
@@ -85,7 +85,7 @@ def error_for_each_weight(u: Update, target_too: bool) -> None:
         u.w[i] += parts.size_of_step(u) * error * parts.direction(u)[i]
 
 
-@mistake("td-terminal-skipped", MISCONCEPTION, parts.learn, not_in=["train_linear_sarsa"])
+@mistake("q-skip-last-update", SLIP, parts.learn)
 def nothing_on_a_terminal_step(u: Update) -> None:
     """A terminal step changes nothing. It still moves the estimate, towards the reward."""
     if not u.terminated:

@@ -107,9 +107,7 @@ def test_luck_is_fresh(student):
     run = record(student.train_linear_sarsa, RandomMDP(3, 2, ending=0.5), features, 2, 8, 0.1, 0.5, lambda q: 0)
     if not run.episodes:
         raise Failure("It played no episode.")
-    own_seeds = [own for own in run.resets if own is not None]
-    if len(own_seeds) > 2 and len(set(own_seeds)) == 1:
-        raise Failure(f"It passed the same seed to {len(own_seeds)} of its {len(run.resets)} resets.", "reseeds")
+    run.expect_fresh_seeds()
 
 
 @grades("train_linear_sarsa", weight=0.5, slow=True, diagnose=False)

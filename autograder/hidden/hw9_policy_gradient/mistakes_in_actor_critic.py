@@ -213,3 +213,9 @@ def reinforce_with_a_baseline(actor: Actor, critic: Critic, step: Transition, or
         error = returns[t] - w @ steps[t].x
         parts.move_critic(critic, critic.alpha * error * steps[t].x)
         parts.ascend(actor, actor.gamma**t * error * parts.softmax_score(theta, steps[t].x, steps[t].a))
+
+
+@mistake("q-skip-last-update", SLIP, episodes.learns_from_step)
+def terminal_step_skipped(run: episodes.Run) -> bool:
+    """You do not learn from a terminal step. Its reward is often the one that matters most."""
+    return not run.terminated

@@ -152,7 +152,7 @@ def baseline_averaged(episode: Episode) -> np.ndarray:
     return np.full(len(episode.baseline), episode.baseline.mean())
 
 
-@mistake("pg-baseline-in-returns", MISCONCEPTION, parts.baseline_of, not_in=NO_BASELINE)
+@mistake("pg-baseline-in-returns", SLIP, parts.baseline_of, not_in=NO_BASELINE)
 def baseline_inside_the_recursion(episode: Episode) -> np.ndarray:
     """The baselines of later steps get into your returns. Finish G_t first, and then subtract baseline[t] alone."""
     return returns_of(episode.baseline.astype(float), episode.gamma)
