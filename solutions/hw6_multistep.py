@@ -16,7 +16,8 @@ Rules for every function in this file:
 Rules for the four functions that take `env`:
 
 - Tables and traces start at zero. Play `n_episodes` whole episodes, however long.
-- `env` arrives seeded. You may pass `reset` a fresh seed drawn from `rng`, but not one seed again and again.
+- `env` arrives seeded. You may pass `reset` a fresh seed, drawn from `rng` if there is one, but not one seed again and
+  again.
 - The two `*_prediction` loops draw each action from `policy[state]`. Take all randomness from `rng`, by any method, so
   that equal seeds give equal results.
 - The two `train_*` loops size `Q` by `env.observation_space.n` and `env.action_space.n`. They return
@@ -73,7 +74,7 @@ def off_policy_mc_prediction(
 ) -> np.ndarray:
     """Every-visit Monte Carlo estimates of the V of `target`, shape (S,), from episodes played by `behaviour`.
 
-    Each episode is `(states, actions, rewards, terminated)`, as `rollout` returns it: lists, with one more state than
+    Each episode is `(states, actions, rewards, terminated)`, as in homework 3: lists, with one more state than
     rewards. There may be no episodes. Each counts with the rewards seen, terminated or not. Its last state is not a
     visit. The policies are as in `importance_ratios`.
 
