@@ -5,7 +5,9 @@ import pytest
 
 from rlgrade.errors import GraderFault
 from rlgrade.rl import call, same_agent
-from rlgrade.testing import Failure, seeded_rng
+from rlgrade.testing import Failure, Unjudged, seeded_rng
+from rlgrade.testing.tables import Tabled, entry_for
+from rlgrade.ties import any_of
 
 from .learners import as_student, double_q, dyna_agent
 
@@ -75,3 +77,46 @@ def test_the_result_of_a_call_is_compared():
 def test_a_check_that_could_not_fail_is_refused():
     with pytest.raises(GraderFault, match="nothing to compare"):
         check(double_q(), double_q(), [])
+
+
+def tabled(reference):
+    """As a public test has it."""
+    return Tabled("Agent", lambda key, name, work_out: entry_for(work_out, reference))
+
+
+def test_a_table_of_the_reference_judges_values_and_draws_as_the_reference_does():
+    ours = tabled(dyna_agent())
+    check(dyna_agent(lambda n, rng: (n * rng.random(2)).astype(int)), ours, ["Q"], overwrite=True)
+    with pytest.raises(Failure, match="none gives yours"):
+        check(dyna_agent(keeps_latest=False), ours, ["Q"], overwrite=True, draws=0, runs=5)
+    with pytest.raises(Failure, match="random choices"):
+        check(dyna_agent(lambda n, rng: [0, 0]), ours, ["Q"], overwrite=True)
+
+
+def test_a_repeated_step_is_judged_on_its_draws_alone():
+    options = {"steps": STEPS[:1], "overwrite": True, "repeats": 300}
+    check(double_q(), double_q(), ["Q1", "Q2"], **options)
+    with pytest.raises(Failure, match=r"were a change of Q.\[0, 1\]") as caught:
+        check(double_q(lambda rng: rng.random() < 0.7), double_q(), ["Q1", "Q2"], **options)
+    assert caught.value.symptom == "unlikely-draws"
+    with pytest.raises(Unjudged):
+        check(dyna_agent(keeps_latest=False), dyna_agent(), ["Q"], **options | {"steps": STEPS})
+
+
+def raises_a_lowest_entry(pick):
+    class Leveller:
+        def __init__(self, *args):
+            self.Q = np.zeros(3)
+
+        def update(self, *step):
+            self.Q[pick(np.flatnonzero(self.Q.min() == self.Q).tolist())] += 1
+
+    return Leveller
+
+
+@pytest.mark.parametrize("ours", [raises_a_lowest_entry(any_of), tabled(raises_a_lowest_entry(any_of))])
+def test_any_rule_for_ties_passes_and_no_other_choice_does(ours):
+    for rule in (min, max):
+        check(raises_a_lowest_entry(rule), ours, ["Q"], draws=200)
+    with pytest.raises(Failure, match="Other choices"):
+        check(raises_a_lowest_entry(lambda options: 0), ours, ["Q"])

@@ -1,16 +1,18 @@
 """Checks for code that learns or draws at random. docs/writing-checks.md is the guide."""
 
-from rlgrade.rl.agents import call, same_agent
+from rlgrade.rl.agent_runs import call
+from rlgrade.rl.agents import same_agent
 from rlgrade.rl.loops import Run, record, same_loop
 from rlgrade.rl.recording import Step
 from rlgrade.rl.sampling import chances_of, same_draws
-from rlgrade.rl.seeding import expect_seeded_draws, expect_seeded_loop
+from rlgrade.rl.seeding import expect_seeded_agent, expect_seeded_draws, expect_seeded_loop
 
 __all__ = [
     "Run",
     "Step",
     "call",
     "chances_of",
+    "expect_seeded_agent",
     "expect_seeded_draws",
     "expect_seeded_loop",
     "record",

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rlgrade.errors import GraderFault
+from rlgrade.ties import tie_rule
 
 MOST_BRANCHES = 5000
 SEED_RANGE = 100_000
@@ -32,6 +33,8 @@ class Roll:
     option: int
     is_hidden: bool = True
     """False for an action that the environment then saw."""
+    is_free: bool = False
+    """True for a choice among options that are all right, which need not be random."""
 
 
 class Dice:
@@ -64,6 +67,11 @@ class Dice:
         else:
             option = next(i for i, probability in enumerate(probabilities) if probability > 0)
         self.rolls.append(Roll(probabilities, option))
+        return option
+
+    def free_choice(self, n_options: int) -> int:
+        option = self.roll([1 / n_options] * n_options)
+        self.rolls[-1].is_free = True
         return option
 
     def other_scripts(self) -> Iterator[list[int]]:
@@ -148,7 +156,11 @@ def branches(
     scripts: list[list[int]] = [[]]
     for _ in range(most):
         dice.restart(scripts.pop())
-        result = run()
+        token = tie_rule.set(dice.free_choice)
+        try:
+            result = run()
+        finally:
+            tie_rule.reset(token)
         scripts += dice.other_scripts()
         yield math.prod(roll.probabilities[roll.option] for roll in dice.rolls), dice.rolls, result
         if not scripts:

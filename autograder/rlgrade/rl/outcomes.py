@@ -12,6 +12,7 @@ from rlgrade.rl.likelihood import Draw, Subject
 from rlgrade.testing.failure import Failure
 
 SAME = 1e-7
+NEAR = 1e-6
 
 
 @dataclass(slots=True)
@@ -20,7 +21,8 @@ class Branch:
     rolls: list[Roll]
     result: Any
     """What can be seen of it from outside."""
-    agent: Any = None
+    state: int = 0
+    """For an object, the number of the state that it is then in."""
 
 
 def matching(branches: Sequence[Branch], compare: Callable[[Any], None], theirs: Any) -> list[Branch]:
@@ -38,6 +40,19 @@ def matching(branches: Sequence[Branch], compare: Callable[[Any], None], theirs:
     if not found:
         compare(nearest(branches, theirs).result)
     return found
+
+
+def near(branches: Sequence[Branch], theirs: Any) -> Sequence[Branch]:
+    """The few that are worth comparing with care, or all if none is."""
+    if len(branches) < 3:
+        return branches
+    got = list(_numbers_in(theirs))
+
+    def is_near(branch: Branch) -> bool:
+        pairs = zip(got, _numbers_in(branch.result), strict=False)
+        return all(abs(one - other) <= NEAR * (1 + abs(other)) for one, other in pairs)
+
+    return [branch for branch in branches if is_near(branch)] or branches
 
 
 def nearest(branches: Sequence[Branch], theirs: Any) -> Branch:
@@ -104,8 +119,8 @@ def _grouped_by_result(branches: Sequence[Branch]) -> list[list[Branch]]:
 
 
 def _numbers_in(value: Any) -> Iterator[float]:
-    if isinstance(value, np.ndarray):
-        value = value.ravel().tolist()
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
+        yield from value.ravel().tolist()
     if isinstance(value, dict):
         value = sorted(value.items(), key=repr)
     if isinstance(value, list | tuple):

@@ -9,6 +9,11 @@ SYMPTOMS = {
         "You draw from a generator other than rng (np.random, random, a space's own or a new one), so rng's seed "
         "does not decide the result. Make every draw with rng.",
     ),
+    "shared-state": Symptom(
+        SLIP,
+        "Two of your objects share something: a list, dict, array or counter in the class body, in a default argument "
+        "or in the module. Create it in __init__, so that each object has its own.",
+    ),
     "loop-old-api": Symptom(
         SLIP,
         "You use the old gym API. In gymnasium, reset returns (observation, info), "

@@ -88,21 +88,6 @@ def on_copies(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     )
 
 
-def take_steps(make: Callable[..., Any], args: Any, steps: Any, state: Any) -> list[Any]:
-    """Makes an object and calls its methods. Gives each call's result, and a copy of the `state` attributes after it.
-
-    A step is a method's name, its arguments, and the tables to write into the object first.
-    """
-    agent = make(*args)
-    seen = [[None, [copy.deepcopy(getattr(agent, name)) for name in state]]]
-    for method, arguments, tables in steps:
-        for name, table in tables.items():
-            getattr(agent, name)[...] = table
-        result = copy.deepcopy(getattr(agent, method)(*arguments))
-        seen.append([result, [copy.deepcopy(getattr(agent, name)) for name in state]])
-    return seen
-
-
 def rerun_on_one_env(loop: Callable[..., Any], env: Any, seed: int, *args: Any) -> list[Any]:
     """The actions and result of a run, of the same again on the environment now used, and of one with another `rng`."""
     results = []
