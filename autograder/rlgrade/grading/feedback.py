@@ -2,7 +2,7 @@
 
 import inspect
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -48,16 +48,28 @@ def failing_call(trial: Trial, program: Program) -> list[str]:
 
 def script_of(trial: Trial, program: Program) -> list[str]:
     """The last call and, if it uses an object, all that led up to it."""
-    steps = trial.failure.script() if trial.failure and trial.failure.script else _steps(trial)
+    lines = whole_script(trial, program)
+    if len(lines) > MOST_CALLS:
+        lines[MOST_CALLS // 2 : -MOST_CALLS // 2] = [f"# {len(lines) - MOST_CALLS} more lines"]
+    return [clipped(line, LONGEST_LINE) for line in lines]
+
+
+def calls_made_in_bulk(trial: Trial) -> Callable[[], list[tuple[str, Call]]] | None:
+    """Gives them one by one, if the check made many calls in one trip."""
+    if trial.failure and trial.failure.script:
+        return trial.failure.script
+    return trial.exchanges[-1].memo.get("script") if trial.exchanges else None
+
+
+def whole_script(trial: Trial, program: Program) -> list[str]:
+    one_by_one = calls_made_in_bulk(trial)
+    steps = one_by_one() if one_by_one else _steps(trial)
     if not steps:
         return []
     script = _Script(program, {number: variable for variable, number in _objects(trial)})
     for variable, call in steps:
         script.add(variable, call, with_variables=len(steps) == 1)
-    lines = script.writer.preamble + script.lines
-    if len(lines) > MOST_CALLS:
-        lines[MOST_CALLS // 2 : -MOST_CALLS // 2] = [f"# {len(lines) - MOST_CALLS} more lines"]
-    return [clipped(line, LONGEST_LINE) for line in lines]
+    return script.writer.preamble + script.lines
 
 
 def _objects(trial: Trial) -> list[tuple[str, int]]:

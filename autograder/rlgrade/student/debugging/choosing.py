@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from rlgrade.grading.attempt import Attempt
-from rlgrade.grading.feedback import counterexample, exchanges_shown, script_of
+from rlgrade.grading.feedback import calls_made_in_bulk, counterexample, exchanges_shown, script_of, whole_script
 from rlgrade.grading.findings import exercise_result
 from rlgrade.grading.trial import Trial
 from rlgrade.testing.conversation import Exchange
@@ -14,6 +14,8 @@ class Rerun:
     description: str
     exchanges: list[Exchange]
     """The calls to make, each with the reply that it got in the check."""
+    script: list[str]
+    """The lines to run in their place, where the check made many calls in one trip."""
 
 
 def rerun_for(attempt: Attempt) -> Rerun:
@@ -27,7 +29,7 @@ def rerun_for(attempt: Attempt) -> Rerun:
 
     exercise_result(attempt, note)
     trial = (shown or attempt.failed)[0]
-    return Rerun("\n".join(counterexample(trial, attempt.program, with_output=False)), exchanges_shown(trial))
+    return _rerun(counterexample(trial, attempt.program, with_output=False), trial, attempt)
 
 
 def _passing(attempt: Attempt) -> Rerun:
@@ -37,7 +39,12 @@ def _passing(attempt: Attempt) -> Rerun:
     trial = next((each for each in trials if meets_breakpoint(exchanges_shown(each))), trials[0])
     call = [f"    {line}" for line in script_of(trial, attempt.program)]
     opening = f"{attempt.exercise} passes its public tests. This is one of their calls:"
-    return Rerun("\n".join([opening, *call]), exchanges_shown(trial))
+    return _rerun([opening, *call], trial, attempt)
+
+
+def _rerun(description: list[str], trial: Trial, attempt: Attempt) -> Rerun:
+    script = whole_script(trial, attempt.program) if calls_made_in_bulk(trial) else []
+    return Rerun("\n".join(description), exchanges_shown(trial), script)
 
 
 def meets_breakpoint(exchanges: list[Exchange]) -> bool:

@@ -1,5 +1,6 @@
 """Makes the calls under pdb. It stops at a breakpoint or an error, and with neither in sight, at the first line."""
 
+import builtins
 import pdb
 import sys
 import traceback
@@ -8,6 +9,9 @@ from collections.abc import Callable
 from types import FrameType, TracebackType
 from typing import Any
 from unittest import mock
+
+import gymnasium as gym
+import numpy as np
 
 from rlgrade.errors import Misuse
 from rlgrade.sandbox.worker.calls import Callee
@@ -44,21 +48,25 @@ class _Debugger(pdb.Pdb):
 
 def debug(rerun: Rerun, look_up: Callable[[str], Any], is_students: IsStudents) -> None:
     stops_anyway = meets_breakpoint(rerun.exchanges) or any("raised" in each.reply for each in rerun.exchanges)
-    where = "at a breakpoint() or an error" if stops_anyway else "at your first line"
+    first_line = "at your first line in the last call" if rerun.script else "at your first line"
+    where = "at a breakpoint() or an error" if stops_anyway else first_line
     print(f"{printable(rerun.description)}\n\nRunning this call. The debugger stops {where}.\n{KEYS}\n", flush=True)
     debugger = _Debugger(is_students)
 
     def stop(*args: Any, **kwargs: Any) -> None:
         debugger.set_trace(sys._getframe(1))
 
+    namespace = _Namespace(look_up)
+
     def run() -> None:
-        value = _call_again(rerun.exchanges, look_up)
+        value = _run_line(rerun.script[-1], namespace) if rerun.script else _call_again(rerun.exchanges, look_up)
         print(f"It returned {show(value)}.")
 
     try:
         # A notebook's kernel has a hook of its own, which stops only for JupyterLab's visual debugger.
         with mock.patch.object(sys, "breakpointhook", stop), mock.patch.object(pdb, "set_trace", stop):
             try:
+                exec("\n".join(rerun.script[:-1]), namespace)
                 run() if stops_anyway else debugger.runcall(run)
             finally:
                 sys.settrace(None)
@@ -66,6 +74,22 @@ def debug(rerun: Rerun, look_up: Callable[[str], Any], is_students: IsStudents) 
         pass
     except (Exception, Misuse, SystemExit, KeyboardInterrupt) as error:
         _post_mortem(error, is_students)
+
+
+class _Namespace(dict[str, Any]):
+    """For a script: the student's names, and the two imports that every stub has."""
+
+    def __init__(self, look_up: Callable[[str], Any]) -> None:
+        super().__init__(np=np, gym=gym)
+        self._look_up = look_up
+
+    def __missing__(self, name: str) -> Any:
+        return getattr(builtins, name) if hasattr(builtins, name) else self._look_up(name)
+
+
+def _run_line(line: str, namespace: _Namespace) -> Any:
+    exec(f"result = {line}", namespace)  # the line may itself be an assignment
+    return namespace["result"]
 
 
 def _call_again(exchanges: list[Exchange], look_up: Callable[[str], Any]) -> Any:
