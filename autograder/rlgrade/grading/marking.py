@@ -8,7 +8,7 @@ from typing import Any
 
 from rlgrade.grading.attempt import Attempt
 from rlgrade.grading.findings import exercise_result, remarks_on
-from rlgrade.grading.follow_through import replacements_for, unhelped_evidence
+from rlgrade.grading.follow_through import replacements_for, unhelped_evidence, without_inherited
 from rlgrade.grading.retrying import Tries
 from rlgrade.grading.suite import Suite
 from rlgrade.results import ExerciseResult
@@ -48,7 +48,7 @@ class Marking:
         failed = {used: marks[used].result() for used in broken}
         replacements = replacements_for(name, self._uses[name], failed, self._program, self._suite)
         if replacements:
-            return self._mark_with_replacements(name, replacements)
+            return self._mark_with_replacements(name, replacements, failed)
         return self._mark_alone(self.tries.best(name), broken)
 
     def _mark_alone(self, attempt: Attempt, broken: list[str]) -> ExerciseResult:
@@ -59,7 +59,9 @@ class Marking:
         with closing(attempt.worker):
             return exercise_result(attempt, remarks=remarks_on(broken))
 
-    def _mark_with_replacements(self, name: str, replacements: dict[str, bytes]) -> ExerciseResult:
+    def _mark_with_replacements(
+        self, name: str, replacements: dict[str, bytes], broken: dict[str, ExerciseResult]
+    ) -> ExerciseResult:
         """The helped worker holds reference code, so only verdicts and our own words come from it."""
         helped = self.tries.best(name, replacements)
         help_given = f"a correct {listed(replacements)} in place of yours"
@@ -68,8 +70,32 @@ class Marking:
                 remark = f"Full marks: it passes with {help_given}. One bug costs points once."
                 return exercise_result(helped, lambda trial: [], [remark])
             alone = self.tries.best(name)
+            classes = [broken[each] for each in replacements if self._program.is_class(each)]
+            if classes and alone.failed:
+                return self._mark_over_classes(helped, alone, classes, help_given)
             if alone.share > helped.share:
                 return self._mark_alone(alone, [])
-            remark = f"It fails even with {help_given}. The values shown are from your code as it is."
             with closing(alone.worker):
-                return exercise_result(helped, partial(unhelped_evidence, alone), [remark])
+                return _failed_despite_help(helped, alone, help_given)
+
+    def _mark_over_classes(
+        self, helped: Attempt, alone: Attempt, classes: list[ExerciseResult], help_given: str
+    ) -> ExerciseResult:
+        """Code that relies on the insides of a class cannot use the reference's, so it is also marked as it is."""
+        with closing(alone.worker):
+            as_it_is = exercise_result(alone, remarks=remarks_on([each.name for each in classes]))
+            if _errors_in(helped) - _errors_in(alone):  # the replacement does not fit, so it shows nothing
+                return without_inherited(as_it_is, classes, own=())
+            with_help = _failed_despite_help(helped, alone, help_given)
+        as_it_is = without_inherited(as_it_is, classes, own=with_help.mistakes)
+        return with_help if with_help.score > as_it_is.score else as_it_is
+
+
+def _errors_in(attempt: Attempt) -> set[str]:
+    replies = [exchange.reply for trial in attempt.failed for exchange in trial.exchanges]
+    return {str(reply["raised"]) for reply in replies if "raised" in reply}
+
+
+def _failed_despite_help(helped: Attempt, alone: Attempt, help_given: str) -> ExerciseResult:
+    remark = f"It fails even with {help_given}. The values shown are from your code as it is."
+    return exercise_result(helped, partial(unhelped_evidence, alone), [remark])

@@ -144,6 +144,9 @@ class Program:
         binder = self._dependencies.last_binder(name)
         return binder.node if binder and isinstance(binder.node, ast.FunctionDef | ast.ClassDef) else None
 
+    def is_class(self, name: str) -> bool:
+        return isinstance(self.function_or_class(name), ast.ClassDef)
+
     def parameters(self, name: str) -> list[str]:
         """Of a function, or of a class's `__init__`. Empty if they cannot be passed by keyword."""
         definition = self.function_or_class(name) or self._imported_definition(name)
