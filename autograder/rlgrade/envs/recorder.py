@@ -80,6 +80,10 @@ def _discrete(action: Any, valid: range) -> int:
 class Spy:
     """A callback that logs its arguments. `answer` gets the number of earlier calls, then those arguments."""
 
+    name = "the function that it was given"
+    parameters: tuple[str, ...] = ()
+    """What a message calls it, and its arguments."""
+
     def __init__(self, answer: Callable[..., Any]) -> None:
         self.answer = answer
         self.log: list[list[Any]] = []

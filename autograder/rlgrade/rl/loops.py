@@ -171,8 +171,9 @@ class _LoopCheck:
 
     def _compare(self, run: Run, result: Any, callbacks: list[Any]) -> None:
         if self._only in (None, "callbacks"):
-            for got, expected in zip(run.callbacks, callbacks, strict=True):
-                _compare_calls(got, expected, self._atol)
+            spies = [arg for arg in run.args if isinstance(arg, Spy)]
+            for spy, got, expected in zip(spies, run.callbacks, callbacks, strict=True):
+                _compare_calls(spy, got, expected, self._atol)
         if self._only == "callbacks":
             return
         names = list(self._returns or ["result"])
@@ -214,11 +215,12 @@ class _LoopCheck:
                 yield Draw("actions", policy, step.a, situation, opens_episode=t == 0)
 
 
-def _compare_calls(got: list[Any], expected: list[Any], atol: float) -> None:
+def _compare_calls(spy: Spy, got: list[Any], expected: list[Any], atol: float) -> None:
     if len(got) != len(expected):
-        raise mismatch("It called the function that it was given the wrong number of times.", len(got), len(expected))
+        raise mismatch(f"It called {spy.name} the wrong number of times.", len(got), len(expected))
     for position in range(len(expected[0]) if expected else 0):
-        what = f"argument {position + 1} to the function it was given, listed call by call,"
+        argument = spy.parameters[position] if spy.parameters else position + 1
+        what = f"argument {argument} to {spy.name}, listed call by call,"
         try:
             expect_close([call[position] for call in got], [call[position] for call in expected], what, atol=atol)
         except Failure as failure:
