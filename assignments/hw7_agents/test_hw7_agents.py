@@ -179,8 +179,9 @@ def test_untried_actions_are_drawn(student, solution, exercise):
     check_dyna(student, solution, exercise, [BACK], n_actions=3, kappa=0.0, repeats=15)
 
 
-def check_sweeping(student, solution, steps, n_planning, theta=0.25, overwrite=False):
-    theirs, ours, args = student.PrioritizedSweeping, solution.PrioritizedSweeping, (4, 2, 0.5, 0.75, n_planning, theta)
+def check_sweeping(student, solution, steps, n_planning, theta=0.25, overwrite=False, alpha=0.5):
+    theirs, ours = student.PrioritizedSweeping, solution.PrioritizedSweeping
+    args = (4, 2, alpha, 0.75, n_planning, theta)
     same_agent(theirs, ours, *args, steps=steps, state=["Q"], overwrite=overwrite)
 
 
@@ -195,7 +196,7 @@ def test_sweeping_row(student, solution):
 def test_one_update(student, solution, terminated):
     """A pair that nothing leads to gets one planning update"""
     steps = [(0, 1, 20.5, 1, terminated), (0, 0, -20.0, 2, terminated), (0, 1, 11.0, 3, terminated)]
-    check_sweeping(student, solution, steps, 2, overwrite=True)
+    check_sweeping(student, solution, steps, 2, overwrite=True, alpha=0.25)
 
 
 @grades("PrioritizedSweeping")
@@ -223,6 +224,12 @@ def test_theta(student, solution, steps):
 def test_backwards(student, solution, steps):
     """A change in a state's value is swept back to the pairs that lead there"""
     check_sweeping(student, solution, steps, 3)
+
+
+@grades("PrioritizedSweeping")
+def test_left_in_the_queue(student, solution):
+    """What is left in the queue when an episode ends is updated in the next call"""
+    check_sweeping(student, solution, [(0, 0, 0.0, 1, False), (1, 0, 8.0, 2, True), (3, 1, 0.0, 2, False)], 1)
 
 
 BUSY = [(0, 0, 3.0, 2, False), (1, 0, -5.0, 2, False), (0, 1, 1.0, 2, True), (2, 0, 16.0, 3, True)]

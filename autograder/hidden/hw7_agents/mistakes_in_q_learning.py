@@ -10,7 +10,7 @@ from . import parts
 from .parts import Step
 
 
-@mistake("agent-table-transposed", SLIP, parts.table_shape)
+@mistake("wrong-shape", SLIP, parts.table_shape)
 def transposed(n_states: int, n_actions: int) -> tuple[int, int]:
     """Your table has shape (n_actions, n_states). It has one row for each state."""
     return n_actions, n_states

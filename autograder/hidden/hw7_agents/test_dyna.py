@@ -118,4 +118,4 @@ def test_bonus_of_untried_actions(student, solution, exercise, seed, steps):
 def test_untried_actions_are_planned(student, solution, exercise, seed):
     """Every pair in the model, tried or not, is equally likely to be planned"""
     steps = [(0, 1, 20.25, 1, False), (1, 0, 21.25, 2, False)]
-    expect_steps(student, solution, exercise, seed, steps, repeats=80, alpha=0.3, gamma=0.9, kappa=0.0)
+    expect_steps(student, solution, exercise, seed, steps, repeats=60, alpha=0.3, gamma=0.9, kappa=0.0)

@@ -84,6 +84,7 @@ class AgentRun:
                 failure.in_detail = partial(self._cut_at, failure)
             raise
         outcome.memo["script"] = lambda: self.first(len(self.plan)).script(other)
+        outcome.memo["repeats"] = sum(step.times - 1 for step in self.plan)
         results, *histories = outcome.value
         if histories and "has learned" not in outcome.memo:
             outcome.memo["has learned"] = self._has_learned(histories)

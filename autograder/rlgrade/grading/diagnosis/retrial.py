@@ -25,6 +25,8 @@ from rlgrade.testing.failure import Failure, Runaway
 from rlgrade.testing.leniency import Leniency, leniency
 
 STEPS_PER_UNIT = 6
+REPEATS_PER_UNIT = 4
+"""Of an agent's step, in a check of its draws."""
 LONG_REPLAY = 25
 CHEAP = 12
 """In the units of `cost_of`."""
@@ -223,4 +225,5 @@ def cost_of(trial: Trial) -> float:
     for exchange in trial.exchanges:
         cost += 1 + len(exchange.call.payload) / 2000
         cost += _steps_in(exchange) / STEPS_PER_UNIT + (exchange.call.times or 0) / 300
+        cost += exchange.memo.get("repeats", 0) / REPEATS_PER_UNIT
     return cost
