@@ -57,6 +57,8 @@ def test_every_docstring_has_a_true_example(assignment):
     module = ModuleType("solution")
     vars(module).update(runpy.run_path(str(assignment.solution)))
     for name in assignment.points:
-        (example,) = doctest.DocTestFinder().find(getattr(module, name), name, module=False, globs=dict(vars(module)))
-        failed, attempted = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(example)
-        assert (failed, attempted > 0) == (0, True), name
+        runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)
+        # A class has a docstring for each method too.
+        for docstring in doctest.DocTestFinder().find(getattr(module, name), name, module=False, globs=vars(module)):
+            runner.run(docstring)
+        assert (runner.failures, runner.tries > 0) == (0, True), name
