@@ -82,7 +82,7 @@ def whole_sweeps(agent: DynaQ, real: Step, n: int) -> Iterator[Step]:
     return iter(list(agent.model.steps.values()) * n)
 
 
-@mistake("dyna-samples-once", MISCONCEPTION, parts.steps_to_plan)
+@mistake("dyna-samples-once", SLIP, parts.steps_to_plan)
 def sampled_once(agent: DynaQ, real: Step, n: int) -> Iterator[Step]:
     """You draw one pair and make all the planning updates on it. Draw anew for each."""
     return iter(list(steps_to_plan(agent, real, min(n, 1))) * n)

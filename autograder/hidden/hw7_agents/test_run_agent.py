@@ -1,7 +1,5 @@
 """The loop, run with an agent and a `choose` that note what they are given."""
 
-from collections import Counter
-
 import gymnasium as gym
 import numpy as np
 import pytest
@@ -67,9 +65,7 @@ def test_luck(student, seed):
 
     def steps_and_result():
         run = record(student.run_agent, RandomMDP(3, 2, ending=0.4), SpyAgent(2), 8, Chooser(2, seed))
-        seeds = Counter(own for own in run.resets if own is not None)
-        if max(seeds.values(), default=0) > 2:
-            raise Failure(f"It passed the same seed to {max(seeds.values())} of its resets.", "reseeds")
+        run.expect_fresh_seeds()
         if not run.episodes:
             raise Failure("It played no episode.")
         return [run.episodes, run.result]
