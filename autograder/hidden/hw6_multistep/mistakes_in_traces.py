@@ -9,7 +9,18 @@ from rlgrade.testing import MISCONCEPTION, OTHER_ALGORITHM, SLIP, mistake
 from ..parts import updates
 from . import parts
 from .mistakes_in_n_step_loops import learn_from_whole_returns
-from .parts import Entry, Learner, Transition, Update, decay, delta_of, sarsa_lambda_update, spread, td_lambda_update
+from .parts import (
+    Entry,
+    Learner,
+    Transition,
+    Update,
+    decay,
+    delta_of,
+    learn_sarsa_lambda,
+    sarsa_lambda_update,
+    spread,
+    td_lambda_update,
+)
 
 TD = ["td_lambda_prediction"]
 STEP = ["sarsa_lambda_step"]
@@ -368,3 +379,14 @@ def forward_view(learner: Learner, step: Transition) -> None:
 def monte_carlo(learner: Learner, step: Transition, order: str) -> None:
     """You wait for the end of the episode and learn from whole returns whatever lam is, which is Monte Carlo."""
     learn_from_whole_returns(learner, step, order)
+
+
+@mistake("trace-watkins", OTHER_ALGORITHM, parts.learn_sarsa_lambda)
+def watkins(learner: Learner, step: Transition) -> None:
+    """You bootstrap from the best action and cut the traces after any other, which is Watkins's Q(lambda)."""
+    entry, r, (s_next, a_next), terminated = step
+    row = learner.table[s_next]
+    best = a_next if row[a_next] == row.max() else int(row.argmax())
+    learn_sarsa_lambda(learner, Transition(entry, r, (s_next, best), terminated))
+    if best != a_next:
+        learner.traces[...] = 0

@@ -85,6 +85,14 @@ def whole_row(agent: DynaQPlus, real: Step) -> None:
     agent.last.update({(real.s, a): agent.now for a in range(agent.n_actions)})
 
 
+@mistake("plus-last-of-real-step", SLIP, parts.waiting_time, each=["state", "action"])
+def mixed_pair(agent: DynaQPlus, step: Step, from_the_real_step: str) -> float:
+    """Your bonus looks up last with the real step's state or action. Both are those of the pair being planned."""
+    real_s, real_a = max(agent.last, key=agent.last.__getitem__, default=step.pair)
+    pair = (real_s, step.a) if from_the_real_step == "state" else (step.s, real_a)
+    return agent.now - agent.last.get(pair, 0)
+
+
 @mistake("plus-last-set-late", SLIP, parts.remember_with_untried)
 def after_planning(agent: DynaQPlus, real: Step) -> None:
     """You set last only after planning, so the pair that was just tried still gets its old bonus."""

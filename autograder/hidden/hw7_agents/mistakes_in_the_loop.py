@@ -146,7 +146,7 @@ def wrong_flag(run: Run) -> bool:
     return run.truncated
 
 
-@mistake("returns-accumulate", SLIP, parts.episode_return)
+@mistake("returns-not-reset", SLIP, parts.episode_return)
 def total_not_reset(rewards: list[float], earlier_returns: list[float]) -> float:
     """Your sum of rewards carries on from one episode to the next. Start it at 0 for each."""
     return sum(rewards) + sum(earlier_returns[-1:])
@@ -164,19 +164,19 @@ def last_reward_missed(rewards: list[float], earlier_returns: list[float]) -> fl
     return sum(rewards[:-1])
 
 
-@mistake("returns-are-lengths", MISCONCEPTION, parts.episode_return)
+@mistake("returns-count-steps", SLIP, parts.episode_return)
 def lengths(rewards: list[float], earlier_returns: list[float]) -> float:
     """You record the number of steps of each episode, not its sum of rewards."""
     return len(rewards)
 
 
-@mistake("returns-are-means", MISCONCEPTION, parts.episode_return)
+@mistake("returns-averaged", SLIP, parts.episode_return)
 def mean_reward(rewards: list[float], earlier_returns: list[float]) -> float:
     """You record the mean reward of each episode, not the sum."""
     return sum(rewards) / len(rewards)
 
 
-@mistake("returns-discounted", MISCONCEPTION, parts.episode_return, each=[0.9, 0.95, 0.99])
+@mistake("returns-discounted", SLIP, parts.episode_return, each=[0.9, 0.95, 0.99])
 def discounted(rewards: list[float], earlier_returns: list[float], gamma: float) -> float:
     """You discount the rewards that you record. episode_returns holds their plain sums."""
     return sum(gamma**t * r for t, r in enumerate(rewards))

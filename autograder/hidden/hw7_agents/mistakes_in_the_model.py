@@ -109,7 +109,7 @@ def removed(model: Model, rng: Generator) -> Step:
 
 @mistake("model-not-uniform", MISCONCEPTION, parts.drawn_step, symptom="unlikely-draws")
 def recent_pairs(model: Model, rng: Generator) -> Step:
-    """Your pairs are not drawn uniformly, each draw on its own, from all the pairs seen."""
+    """Your draws are not uniform, each on its own, over all the pairs that the model should hold."""
     weights = np.arange(1, len(model.steps) + 1) ** 2
     return list(model.steps.values())[rng.choice(len(weights), p=weights / weights.sum())]
 

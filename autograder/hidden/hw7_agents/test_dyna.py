@@ -107,7 +107,13 @@ def test_untried_actions(student, solution, exercise, seed, shape, steps):
 
 @grades("DynaQPlus", weight=1.5)
 @pytest.mark.parametrize(
-    "steps", [[ONWARD] * 3, [ONWARD, ONWARD, LAST, LAST, ONWARD], [ONWARD, (0, 0, 1.0, 2, False), ONWARD, BACK, BACK]]
+    "steps",
+    [
+        [ONWARD] * 3,
+        [ONWARD, BACK],
+        [ONWARD, ONWARD, LAST, LAST, ONWARD],
+        [ONWARD, (0, 0, 1.0, 2, False), ONWARD, BACK, BACK],
+    ],
 )
 def test_bonus_of_untried_actions(student, solution, exercise, seed, steps):
     """With several actions, tried and untried pairs each get their own bonus"""
