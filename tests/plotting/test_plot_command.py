@@ -13,6 +13,14 @@ def discounted_return(rewards, gamma):
 def returns_to_go(rewards, gamma):
     return [discounted_return(rewards[t:], gamma) for t in range(len(rewards))]
 """
+ONE_STEP = """
+def random_action(space, rng):
+    return space.sample()
+
+def rollout(env, act, max_steps):
+    observation, _ = env.reset()
+    return [observation, observation], [act(observation)], [1.0], True
+"""
 
 
 def test_finished_figures_are_drawn_and_the_others_skipped(plot):
@@ -91,8 +99,7 @@ def test_a_loop_that_uses_no_environment_is_stopped(plot, monkeypatch):
 def test_missing_simulators_skip_their_figure(plot, handout):
     experiments = handout / "assignments/hw1_returns/experiments.py"
     experiments.write_text(experiments.read_text().replace('"Box2D", "mujoco", "ale_py"', '"no_such", "simulator"'))
-    code = "\ndef rollout(*arguments):\n    return [0, 0], [0], [1.0], True\n\nrandom_action = rollout\n"
-    status, output, figures = plot("hw1_returns", code=code)
+    status, output, figures = plot("hw1_returns", code=ONE_STEP)
     assert (status, figures) == (0, {"random_agents"})
     assert "Skipped larger_worlds: it needs no_such, simulator, from the optional extra rlgrade[envs]." in output
 
@@ -141,8 +148,7 @@ def test_the_code_cannot_reach_the_users_files(plot, handout, line):
 
 
 def test_code_that_ends_the_worker_costs_one_figure(plot):
-    code = "\ndef rollout(*arguments):\n    return [0, 0], [0], [1.0], True\n\nrandom_action = rollout\n"
-    status, output, figures = plot("hw1_returns", code=returns_with("import os; os._exit(3)") + code)
+    status, output, figures = plot("hw1_returns", code=returns_with("import os; os._exit(3)") + ONE_STEP)
     assert (status, "random_agents" in figures) == (1, True)
     assert "Could not draw return_and_gamma: the code ended the whole program" in output
 

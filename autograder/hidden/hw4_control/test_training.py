@@ -164,16 +164,15 @@ def test_early_steps_count(student, solution, exercise, seed):
 
 @grades(*TRAINERS, weight=0.5, slow=True, diagnose=False)
 def test_no_least_epsilon(student, exercise, seed):
-    """With epsilon 0, it takes the best action a thousand times in a row"""
-    # Every reward is positive, so the first action taken stays the only best one.
-    env = RandomMDP(1, 30, ending=1, low=1, high=2)
-    run = record(student[exercise], env, 1020, 0.5, 0.0, schedule(0.0), seeded_rng(seed))
-    actions = [steps[0].a for steps in run.episodes]
-    if not actions:
-        raise Failure("It played no episode.")
-    for episode, action in enumerate(actions):
-        if action != actions[0]:
-            raise mismatch(f"In episode {episode} it did not take the one action that has paid.", action, actions[0])
+    """With epsilon 0, it finds the one action that pays, and then takes it a thousand times in a row"""
+    # All but the last action lose, so each is tried once at most.
+    env = Scripted(2, 30, [([0, 1], [-28.5], "terminated")], bonus=1)
+    run = record(student[exercise], env, 1050, 0.5, 0.0, schedule(0.0), seeded_rng(seed))
+    if len(run.episodes) != 1050:
+        raise mismatch("It played the wrong number of episodes.", len(run.episodes), 1050, "episode-count")
+    for episode, steps in enumerate(run.episodes):
+        if episode >= 29 and steps[0].a != 29:
+            raise mismatch(f"In episode {episode} it did not take the one action that pays.", steps[0].a, 29)
 
 
 @grades(*TRAINERS, weight=0.5, slow=True, diagnose=False)
