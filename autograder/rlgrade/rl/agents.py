@@ -195,7 +195,8 @@ class _AgentCheck:
 
         kind = Unjudged if self._is_about_draws else Failure
         placed = kind(failure.text if leniency.get().diagnosing else in_detail(), failure.symptom)
-        placed.is_about_values, placed.in_detail, placed.script = failure.is_about_values, in_detail, taken.script
+        placed.is_about_values, placed.wrong_numbers = failure.is_about_values, failure.wrong_numbers
+        placed.in_detail, placed.script = in_detail, taken.script
         return placed
 
     def about_draws(self, failure: Failure) -> Failure:
