@@ -11,6 +11,7 @@ from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
 from rlgrade.course.layout import Assignment
+from rlgrade.submission.loading.program import Program
 from rlgrade.submission.record import Submission
 
 EQUIVALENT = Path(__file__).with_name("equivalent_mutants.toml")
@@ -28,7 +29,7 @@ def mutants(assignment: Assignment) -> Iterator[Mutant]:
     source = assignment.solution.read_text(encoding="utf-8")
     lines = source.splitlines(keepends=True)
     operators = [kind() for kind in map(get_operator, sorted(operator_names())) if not kind.arguments()]
-    for function in [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]:
+    for owner, function in _functions_in(source):
         start, end = function.body[bool(ast.get_docstring(function))].lineno - 1, function.end_lineno
         before, body, after = "".join(lines[:start]), lines[start:end], "".join(lines[end:])
         for operator in operators:
@@ -39,9 +40,16 @@ def mutants(assignment: Assignment) -> Iterator[Mutant]:
                 line = next((ours for ours, theirs in zip(new, body, strict=True) if ours != theirs), None)
                 if line and _compiles(text := before + "".join(new) + after):
                     submission = Submission("mutant", assignment.id, source=text)
-                    yield Mutant(
-                        function.name, _exercise_for(function.name, source, assignment), line.strip(), submission
-                    )
+                    yield Mutant(function.name, _exercise_for(owner, source, assignment), line.strip(), submission)
+
+
+def _functions_in(source: str) -> Iterator[tuple[str, ast.FunctionDef]]:
+    """Each function and method, with the name of the top-level definition that holds it."""
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.FunctionDef):
+            yield node.name, node
+        elif isinstance(node, ast.ClassDef):
+            yield from ((node.name, member) for member in node.body if isinstance(member, ast.FunctionDef))
 
 
 def _compiles(source: str) -> bool:
@@ -62,5 +70,5 @@ def _exercise_for(function: str, source: str, assignment: Assignment) -> str:
     """The function itself or, for a helper, the first exercise that calls it."""
     if function in assignment.points:
         return function
-    definitions = [node for node in ast.parse(source).body if getattr(node, "name", None) in assignment.points]
-    return next(node.name for node in definitions if f"{function}(" in ast.unparse(node))  # type: ignore[attr-defined]
+    program = Program(Submission("", assignment.id, source=source), [*assignment.points, function])
+    return next(name for name in assignment.points if function in program.exercises_used(name))
