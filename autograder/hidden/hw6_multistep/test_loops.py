@@ -90,6 +90,14 @@ def test_td_and_monte_carlo(student, solution, exercise, seed, ending, n, lam):
     expect_same_table(student, solution, exercise, revisits(2, ending, ending), 2, 0.25, 0.75, n, lam, seed=seed)
 
 
+@grades("n_step_td_prediction", "train_n_step_sarsa", weight=0.5)
+def test_large_n(student, solution, exercise, seed):
+    """The table is right with an n of 260 in a longer episode"""
+    # `is` in place of == works on small integers only.
+    env = RandomMDP(3, 1, ending=0, time_limit=264)
+    expect_same_table(student, solution, exercise, env, 1, 0.02, 0.99, 260, 0.9, seed=seed)
+
+
 @grades(*LOOPS, weight=0.5)
 @pytest.mark.parametrize("alpha, gamma", [(0.0, 0.75), (1.0, 0.75), (0.25, 0.0), (0.25, 1.0)])
 def test_rates_at_their_ends(student, solution, exercise, seed, alpha, gamma):

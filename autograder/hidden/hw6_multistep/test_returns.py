@@ -103,3 +103,11 @@ def test_long_episode(student, solution, exercise, terminated, gamma, n, lam):
     times = np.arange(151)
     rewards, values = times[:-1] % 11 - 4.25, times % 7 + 0.5
     expect_same_returns(student, solution, exercise, rewards, values, terminated, gamma, n, lam)
+
+
+@grades("n_step_returns", weight=0.5)
+def test_end_past_256(student, solution, exercise):
+    """The end of an episode of 300 steps"""
+    # `is` in place of == works on small integers only.
+    times = np.arange(301)
+    expect_same_returns(student, solution, exercise, times[:-1] % 11 - 4.25, times % 7 + 0.5, True, 0.9, 2, 0.5)
