@@ -153,6 +153,12 @@ def test_a_file_is_given_once_and_read_by_every_later_run(term):
     assert "the term's copy" in term.run() and term.scores() == {"a (1)": "80 80"}
 
 
+def test_a_policy_reaches_an_earlier_week_whose_lateness_the_file_gives(term):
+    add_week(term, HW1)
+    add_week(term, HW2, f"late.percent_per_day = 10\nstudents.1.days_late = {{ {HW1} = 3, {HW2} = 1 }}")
+    assert term.scores() == {"a (1)": "70 90"}
+
+
 def test_a_file_for_one_week_keeps_to_that_week(term):
     add_week(term, HW1, "late.percent = 10\nstudents.1.score = 55", "one.toml")
     add_week(term, HW2, "late.percent = 20\nstudents.1.comment = 'Hurry.'", "two.toml")

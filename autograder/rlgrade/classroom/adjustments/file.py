@@ -108,6 +108,11 @@ class AdjustmentsFile:
             found += [(name, setting) for setting in given(table.work.get(UNNAMED, ForWork()))]
         return found
 
+    def says_how_late(self, assignment: str) -> bool:
+        """Whether it says of anyone when their work on this assignment came in."""
+        works = [table.work.get(assignment, ForWork()) for table in self.students.values()]
+        return any(work.days_late is not None or work.submitted for work in works)
+
 
 def given(settings: Table) -> dict[str, Any]:
     return {name: value for name, value in structs.asdict(settings).items() if value is not None}

@@ -73,7 +73,8 @@ def _add_policies(adjustments: Adjustments, file: AdjustmentsFile, given: GivenF
     if general.slip_days is not None:
         adjustments.slip_days = general.slip_days
     for name in term.homeworks:
-        if name in given.assignments or name in file.late:
+        lacks_a_policy = name not in adjustments.policies and file.says_how_late(name)
+        if name in given.assignments or name in file.late or lacks_a_policy:
             adjustments.policies[name] = overlaid(general, file.late.get(name, Policy()))
 
 
