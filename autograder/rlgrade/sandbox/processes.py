@@ -48,7 +48,7 @@ class ForkServer:
         with theirs:
             arguments = (theirs.fileno(), str(scratch_root), list(packages))
             statement = f"from rlgrade.sandbox.worker.fork_server import main; main{arguments!a}"
-            quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": self._errors}
+            quiet: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": self._errors}
             self._server = _python(statement, pass_fds=[theirs.fileno()], cwd=scratch_root, **quiet)
 
     def start(self, terms: dict[str, Any]) -> Process:

@@ -94,7 +94,8 @@ def writing_back(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any
 
     That makes `w = w + step` count as `w += step`.
     """
-    code, at_the_end = getattr(function, "__code__", None), []
+    code: Any = getattr(function, "__code__", None)
+    at_the_end: list[Any] = []
 
     def watch(frame: Any, event: str, _: Any) -> None:
         if event == "return" and frame.f_code is code and frame.f_code.co_argcount:
