@@ -41,11 +41,11 @@ def importance_sampling(lab: Lab) -> Figure:
     title = f"The five-state walk: mean of {n_runs} runs"
     errors.set(title=title, ylabel="squared error at the start (log scale)", yscale="log")
 
-    counts = np.unique(np.geomspace(1, 10_000, 25).astype(int))
+    many = np.unique(np.geomspace(1, 10_000, 25).astype(int))
     for seed in lab.track(range(8)):
-        ordinary, weighted = _estimates(lab, Loop(), [1.0, 0.0], counts, seed)
-        estimates.plot(counts, ordinary, color="C0", linewidth=1, label=None if seed else "ordinary")
-        estimates.plot(counts, weighted, color="C1", linewidth=1, label=None if seed else "weighted")
+        ordinary, weighted = _estimates(lab, Loop(), [1.0, 0.0], many, seed)
+        estimates.plot(many, ordinary, color="C0", linewidth=1, label=None if seed else "ordinary")
+        estimates.plot(many, weighted, color="C1", linewidth=1, label=None if seed else "weighted")
     level(estimates, 1, "true value")
     estimates.set(title="The loop: eight runs", ylabel="estimate", ylim=(-0.1, 3))
     for axes in (errors, estimates):

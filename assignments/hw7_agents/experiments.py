@@ -156,7 +156,8 @@ class _Gambler:
 def _rewards(lab: Lab, maze: Maze, agent: Any, n_steps: int, seed: int) -> list[float]:
     """Those of the agent's first `n_steps`, over as many episodes as that takes."""
     camera, choose = Camera(gym.wrappers.TimeLimit(maze, n_steps)), _epsilon_greedy(seed)
-    env, rewards = lab.seeded(camera, seed, 3 * n_steps), []
+    env = lab.seeded(camera, seed, 3 * n_steps)
+    rewards: list[float] = []
     while len(rewards) < n_steps:
         lab.run_agent(env, agent, 1, choose)
         rewards += camera.episodes.pop().rewards
