@@ -41,7 +41,7 @@ def importance_sampling(lab: Lab) -> Figure:
     title = f"The five-state walk: mean of {n_runs} runs"
     errors.set(title=title, ylabel="squared error at the start (log scale)", yscale="log")
 
-    many = np.unique(np.geomspace(1, 10_000, 25).astype(int))
+    many = np.unique(np.geomspace(1, 10_000, 25).astype(int)).tolist()
     for seed in lab.track(range(8)):
         ordinary, weighted = _estimates(lab, Loop(), [1.0, 0.0], many, seed)
         estimates.plot(many, ordinary, color="C0", linewidth=1, label=None if seed else "ordinary")
