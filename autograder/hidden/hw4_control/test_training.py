@@ -169,7 +169,7 @@ def test_no_least_epsilon(student, exercise, seed):
     env = Scripted(2, 30, [([0, 1], [-28.5], "terminated")], bonus=1)
     run = record(student[exercise], env, 1050, 0.5, 0.0, schedule(0.0), seeded_rng(seed))
     if len(run.episodes) != 1050:
-        raise mismatch("It played the wrong number of episodes.", len(run.episodes), 1050, "episode-count")
+        raise mismatch("It played the wrong number of episodes.", len(run.episodes), 1050)
     for episode, steps in enumerate(run.episodes):
         if episode >= 29 and steps[0].a != 29:
             raise mismatch(f"In episode {episode} it did not take the one action that pays.", steps[0].a, 29)
