@@ -99,8 +99,13 @@ def fail(*_):
     raise ValueError("unreadable")
 
 
-def test_an_endless_loop_is_stopped_where_disk_use_is_not_counted(mark, monkeypatch):
-    monkeypatch.setattr(psutil.Process, "io_counters", fail)
+def deny(*_):
+    raise psutil.AccessDenied
+
+
+@pytest.mark.parametrize("io_counters", [fail, deny])
+def test_an_endless_loop_is_stopped_where_disk_use_is_not_counted(mark, monkeypatch, io_counters):
+    monkeypatch.setattr(psutil.Process, "io_counters", io_counters)
     assert mark(ENDLESS, "discounted_return")["discounted_return"].mistake == "never-ends"
 
 

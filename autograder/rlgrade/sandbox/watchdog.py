@@ -140,7 +140,10 @@ def _could_have_run(budget: Budget, process: Any) -> bool:
 
 
 def _bytes_written(process: Any) -> int:
+    import psutil
+
     try:
         return int(process.io_counters().write_bytes)
-    except (AttributeError, ValueError):  # some kernels keep no count, gVisor among them
+    except (AttributeError, ValueError, psutil.AccessDenied):
+        # gVisor keeps no count, and a container's root may not read that of a worker that runs as another user.
         return 0
